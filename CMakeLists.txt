@@ -25,7 +25,7 @@ if(KGTRAIL_CUDA STREQUAL "auto")
   # C++20 in kernels takes CUDA 12.
   if(nvcc_version MATCHES "release (1[2-9]|[2-9][0-9])")
     set(CMAKE_CUDA_COMPILER ${KGTRAIL_NVCC})
-    # Machine code for the H100, and PTX that the driver compiles for any other card from Turing on.
+    # Machine code for the H100, and PTX that the driver compiles for any other GPU from Turing on.
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "The GPUs to compile for")
     set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # so that the addon loads where there is no driver
@@ -36,9 +36,7 @@ if(KGTRAIL_CUDA STREQUAL "auto")
   endif()
 endif()
 
-# binding.gyp reads the same list.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS native/sources.txt)
-file(STRINGS native/sources.txt engine_sources)
+file(GLOB_RECURSE engine_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS native/*.cpp)
 set(binding_sources ${engine_sources})
 list(FILTER binding_sources INCLUDE REGEX "^native/binding/")
 list(FILTER engine_sources EXCLUDE REGEX "^native/binding/")

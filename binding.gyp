@@ -3,7 +3,7 @@
   "targets": [
     {
       "target_name": "kgtrail",
-      "sources": ["<!@(cat native/sources.txt)"],
+      "sources": ["<!@(find native -name '*.cpp')"],
       "include_dirs": ["native", "<!(node -p \"require('node-addon-api').include_dir\")"],
       "defines": ["NAPI_VERSION=8", "NAPI_CPP_EXCEPTIONS", "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS"],
       "cflags_cc!": ["-fno-exceptions", "-fno-rtti", "-std=gnu++17"],

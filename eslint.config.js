@@ -2,7 +2,18 @@ import js from '@eslint/js';
 import ts from 'typescript-eslint';
 
 // Imports point down this list and never back up.
-const layers = ['cli', 'server', 'evaluation', 'jobs', 'model', 'methods', 'tensor', 'data', 'engine'];
+const layers = [
+  'cli',
+  'server',
+  'evaluation',
+  'jobs',
+  'model',
+  'methods',
+  'tensor',
+  'data',
+  'engine',
+  'core',
+];
 
 const layerRules = layers.slice(1).map((layer, above) => ({
   files: [`src/${layer}/**`],

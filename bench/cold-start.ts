@@ -1,12 +1,12 @@
 // How well courses with no enrolments are placed: a tenth of the catalogue is stripped of its enrolments, and each
-// of their takers ranks that tenth from the rest of the history.
+// of their learners ranks that tenth from the rest of the history.
 //
 //   npm run bench:cold-start -- "$KGTRAIL_DATA/coco" [--seeds 3] [--first-seed 1] [--unordered] [--threads N]
 import { parseArgs } from 'node:util';
 import { courseCount, nodeCount, type Dataset } from '../dist/data/dataset.js';
 import { readData } from '../dist/data/read.js';
-import { listAt } from '../dist/engine/lists.js';
-import { Random } from '../dist/engine/random.js';
+import { listAt } from '../dist/core/ragged.js';
+import { Random } from '../dist/core/random.js';
 import { fit } from '../dist/jobs/fit.js';
 import { cutHistories, type Holdout } from '../dist/methods/holdout.js';
 import { ndcg, validationNdcg } from '../dist/methods/validation.js';

@@ -5,7 +5,7 @@ export { readData, type DataRows, type DataSource, type ReadOptions, type Row } 
 export { demoCatalogue } from './data/synthetic/demo.js';
 export { syntheticRows, writeSynthetic, type SyntheticOptions } from './data/synthetic/generator.js';
 export { writeData } from './data/write.js';
-export { InputError } from './engine/errors.js';
+export { InputError } from './core/errors.js';
 export { evaluate, renderReport } from './evaluation/index.js';
 export type { Contender, EvaluateOptions, Evaluation, MethodResult } from './evaluation/index.js';
 export { train, update, type TrainOptions, type UpdateOptions } from './jobs/train.js';

@@ -1,4 +1,4 @@
-// The kernels' own tests on a real card, plain and under compute-sanitizer.
+// The kernels' own tests on a real GPU, plain and under compute-sanitizer.
 import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';

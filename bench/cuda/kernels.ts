@@ -1,4 +1,4 @@
-// The engine's kernels, in batches large enough to fill a card.
+// The engine's kernels, in batches large enough to fill a GPU.
 import { aggregateHyperedges, hyperedgeGradients } from '../../dist/engine/index.js';
 import { assertClose } from '../../test/support/numbers.js';
 import { ENGINE_WORK, sized } from '../speed/engine.js';

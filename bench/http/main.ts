@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { formatTable } from '../../dist/cli/output/table.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { load, readData, syntheticRows, train, type Model } from '../../dist/index.js';
 import { Background, startServer, until } from '../../test/support/processes.js';
 import { scratchFolder } from '../../test/support/scratch.js';

@@ -1,6 +1,6 @@
 // kgtrail/engine beside its peers, and against what the machine can do.
 import { join } from 'node:path';
-import { gemm } from '../../dist/engine/gemm.js';
+import { gemm } from '../../dist/tensor/gemm.js';
 import { Graph, trainTransE } from '../../dist/engine/index.js';
 import { computeInto } from '../../dist/tensor/elementwise.js';
 import { assertClose } from '../../test/support/numbers.js';

@@ -1,7 +1,7 @@
 // A trained model's queries, through the library and the command line.
 import { deepStrictEqual } from 'node:assert';
 import { textAt, textCount } from '../../dist/data/texts.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { Model, type Query, type QueryOptions } from '../../dist/index.js';
 import { timeCommand } from './command.js';
 import type { Measurement, Sheet } from './results.js';

@@ -1,7 +1,7 @@
 // The engine's hot paths on seeded random input, each with its plain oracle and its peer.
 import { aggregateHyperedges, beamSearch, cosineTopN, Graph, transeScores } from '../../dist/engine/index.js';
 import type { Device, EdgeList, Embeddings, Hypergraph, Metric } from '../../dist/engine/index.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { plainBeamSearch } from '../../test/oracles/beam-search.js';
 import { plainAggregate } from '../../test/oracles/hyperedges.js';
 import { plainCosineTopN } from '../../test/oracles/top-n.js';

@@ -1,8 +1,8 @@
 // Exports every Operation as { sync(args, threads), async(args, threads) }.
 #include <new>
 
-#include "binding/keeper.h"
 #include "binding/operation.h"
+#include "binding/pinned_buffers.h"
 #include "core/error.h"
 #include "core/parallel.h"
 
@@ -39,10 +39,10 @@ class Call {
   Call(const Napi::CallbackInfo& info, bool outlasts) {
     const Operation& operation = *static_cast<const Operation*>(info.Data());
     require(info[0].IsObject() && info[1].IsNumber(), "Expected an object of arguments and a thread count.");
-    if (outlasts || operation.lifetime == Lifetime::kKept) keeper_ = std::make_shared<Keeper>();
+    if (outlasts || operation.lifetime == Lifetime::kKept) pinned_ = std::make_shared<PinnedBuffers>();
     threads_ = info[1].As<Napi::Number>().Uint32Value();
     Outputs outputs;
-    work_ = operation.prepare(Arguments(info.Env(), info[0], keeper_.get(), outputs));
+    work_ = operation.prepare(Arguments(info.Env(), info[0], pinned_.get(), outputs));
   }
 
   void run() {
@@ -50,10 +50,10 @@ class Call {
     result_ = work_();
   }
 
-  Napi::Value finish(Napi::Env env) { return {env, std::move(result_).to_javascript(env, keeper_)}; }
+  Napi::Value finish(Napi::Env env) { return {env, std::move(result_).to_javascript(env, pinned_)}; }
 
  private:
-  std::shared_ptr<Keeper> keeper_;
+  std::shared_ptr<PinnedBuffers> pinned_;
   size_t threads_;
   Work work_;
   Result result_;

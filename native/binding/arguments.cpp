@@ -4,7 +4,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "binding/keeper.h"
+#include "binding/pinned_buffers.h"
 #include "core/error.h"
 
 namespace kgtrail {
@@ -54,8 +54,9 @@ Napi::Array plain_array(const Arguments& args, const char* name, const Napi::Val
 
 }  // namespace
 
-Arguments::Arguments(napi_env env, napi_value object, Keeper* keeper, Outputs& outputs, std::string prefix)
-    : env_(env), object_(object), keeper_(keeper), outputs_(&outputs), prefix_(std::move(prefix)) {}
+Arguments::Arguments(napi_env env, napi_value object, PinnedBuffers* pinned, Outputs& outputs,
+                     std::string prefix)
+    : env_(env), object_(object), pinned_(pinned), outputs_(&outputs), prefix_(std::move(prefix)) {}
 
 void Arguments::reject(const char* name, const std::string& expected, const std::string& received) const {
   throw InputError("Expected " + expected + " for " + prefix_ + name + " but received " + received + ".");
@@ -68,7 +69,7 @@ bool Arguments::has(const char* name) const { return !Napi::Value(env_, get(name
 Arguments Arguments::object(const char* name) const {
   const Napi::Value value(env_, get(name));
   if (!value.IsObject()) reject(name, "an object", describe(value));
-  return {env_, value, keeper_, *outputs_, prefix_ + name + "."};
+  return {env_, value, pinned_, *outputs_, prefix_ + name + "."};
 }
 
 std::vector<Arguments> Arguments::objects(const char* name) const {
@@ -77,7 +78,7 @@ std::vector<Arguments> Arguments::objects(const char* name) const {
   for (uint32_t i = 0, length = array.Length(); i < length; ++i) {
     const Napi::Value item = array.Get(i);
     if (!item.IsObject()) reject(name, "an array of objects", describe(item));
-    items.emplace_back(env_, item, keeper_, *outputs_, prefix_ + name + "[" + std::to_string(i) + "].");
+    items.emplace_back(env_, item, pinned_, *outputs_, prefix_ + name + "[" + std::to_string(i) + "].");
   }
   return items;
 }
@@ -148,15 +149,15 @@ Span<T> Arguments::typed(const char* name, size_t length, bool written) const {
   if (size > kMaxCount) reject(name, "at most " + spell(kMaxCount) + " values", spell(size));
 
   const Span<T> view(static_cast<T*>(data), size);
-  if (keeper_ == nullptr) return view;
-  keeper_->bytes += view.size_bytes();
+  if (pinned_ == nullptr) return view;
+  pinned_->bytes += view.size_bytes();
   if (!Napi::Value(env_, buffer).IsArrayBuffer()) {
-    keeper_->arrays.push_back(Napi::Persistent(value));
+    pinned_->arrays.push_back(Napi::Persistent(value));
     return view;
   }
   if (written) reject(name, "an array on a SharedArrayBuffer", "one on an ArrayBuffer");
   const auto copy = std::make_shared<std::vector<T>>(view.begin(), view.end());
-  keeper_->owned.push_back(copy);
+  pinned_->owned.push_back(copy);
   return *copy;
 }
 
@@ -270,14 +271,14 @@ const Handle& Arguments::open_handle(const char* name, std::type_index type) con
   const Handle& handle = find_handle(name);
   if (!handle.object) reject(name, "an open object", "one that was closed");
   if (handle.type != type) reject(name, "a native object of its kind", "one of another kind");
-  if (keeper_ != nullptr) keeper_->owned.push_back(std::make_shared<Handle>(handle));
+  if (pinned_ != nullptr) pinned_->owned.push_back(std::make_shared<Handle>(handle));
   return handle;
 }
 
 void Arguments::close_handle(const char* name) const {
   Handle& handle = find_handle(name);
   handle.object.reset();
-  handle.keeper.reset();
+  handle.pinned.reset();
 }
 
 }  // namespace kgtrail

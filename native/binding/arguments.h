@@ -17,11 +17,11 @@
 namespace kgtrail {
 
 // Keeps alive the memory behind the views that Arguments gives out, for work that outlasts the call.
-class Keeper;
+class PinnedBuffers;
 
 // A native object that JavaScript holds until it is closed or collected.
 struct Handle {
-  std::shared_ptr<Keeper> keeper;
+  std::shared_ptr<PinnedBuffers> pinned;
   std::shared_ptr<void> object;
   std::type_index type;
 };
@@ -34,8 +34,9 @@ inline constexpr size_t kMaxCount = 0xfffffff0;
 
 class Arguments {
  public:
-  // With a keeper, shared arrays are pinned and others copied, as their owner could detach them.
-  Arguments(napi_env env, napi_value object, Keeper* keeper, Outputs& outputs, std::string prefix = "");
+  // With `pinned`, shared arrays are pinned and others copied, as their owner could detach them.
+  Arguments(napi_env env, napi_value object, PinnedBuffers* pinned, Outputs& outputs,
+            std::string prefix = "");
 
   bool has(const char* name) const;
   Arguments object(const char* name) const;
@@ -90,7 +91,7 @@ class Arguments {
 
   napi_env env_;
   napi_value object_;
-  Keeper* keeper_;
+  PinnedBuffers* pinned_;
   Outputs* outputs_;
   std::string prefix_;
 };

@@ -1,8 +1,8 @@
 #include "binding/operation.h"
 #include "binding/ranker.h"
-#include "cpu/baselines/ease.h"
-#include "cpu/baselines/linear_ranker.h"
-#include "cpu/baselines/rp3beta.h"
+#include "cpu/methods/baselines/ease.h"
+#include "cpu/methods/baselines/linear_ranker.h"
+#include "cpu/methods/baselines/rp3beta.h"
 
 namespace kgtrail {
 namespace {
@@ -17,10 +17,10 @@ Matrix read_square(const Arguments& args) {
 Work gram(const Arguments& args) {
   const Matrix matrix = read_square(args);
   const Lists histories = args.lists("histories", matrix.rows);
-  const Lists takers = args.lists("takers", histories.size(), matrix.rows);
+  const Lists learners = args.lists("learnersOf", histories.size(), matrix.rows);
   const float penalty = args.number("penalty", 0);
   return [=] {
-    ease_gram(histories, takers, penalty, matrix);
+    ease_gram(histories, learners, penalty, matrix);
     return Result();
   };
 }

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/random.h"
-#include "cpu/gemm.h"
+#include "cpu/kernels/gemm.h"
 #include "cpu/tensor/elementwise.h"
 
 namespace kgtrail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binding/arguments.h"
-#include "cpu/graph.h"
+#include "cpu/graph/graph.h"
 
 namespace kgtrail {
 

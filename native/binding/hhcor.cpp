@@ -1,4 +1,4 @@
-#include "cpu/hhcor/ranker.h"
+#include "cpu/methods/hhcor/ranker.h"
 
 #include <array>
 #include <string>

@@ -1,4 +1,4 @@
-#include "cpu/hyperedge.h"
+#include "cpu/kernels/hyperedge.h"
 
 #include <string>
 
@@ -6,7 +6,7 @@
 #include "binding/operation.h"
 #include "core/error.h"
 #include "core/pages.h"
-#include "cuda/backend.h"
+#include "cuda/runtime/backend.h"
 
 namespace kgtrail {
 namespace {

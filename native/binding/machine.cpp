@@ -2,7 +2,7 @@
 
 #include "binding/operation.h"
 #include "core/simd.h"
-#include "cuda/backend.h"
+#include "cuda/runtime/backend.h"
 
 namespace kgtrail {
 namespace {
@@ -18,7 +18,7 @@ Work choose_simd(const Arguments& args) {
   };
 }
 
-Work find_cards(const Arguments&) {
+Work find_gpus(const Arguments&) {
   return [] {
     const auto [built, devices, name, problem] = gpu::status();
     return Result()
@@ -28,7 +28,7 @@ Work find_cards(const Arguments&) {
   };
 }
 
-const Operation kCuda("cudaStatus", find_cards);
+const Operation kCuda("cudaStatus", find_gpus);
 const Operation kSimd("simd", choose_simd);
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "cpu/path_search.h"
+#include "cpu/graph/path_search.h"
 
 #include <mutex>
 #include <optional>
@@ -9,18 +9,18 @@
 #include "binding/policy.h"
 #include "binding/transe.h"
 #include "core/error.h"
-#include "cpu/edge_scorers.h"
-#include "cpu/star/policy_scorer.h"
-#include "cuda/backend.h"
+#include "cpu/graph/edge_scorers.h"
+#include "cpu/methods/star/policy_scorer.h"
+#include "cuda/runtime/backend.h"
 
 namespace kgtrail {
 namespace {
 
 constexpr size_t kMaxHops = 32;
 
-// A copy on the card, made by the first search there and kept for the next.
+// A copy on the GPU, made by the first search there and kept for the next.
 template <class Copy>
-class OnCard {
+class OnGpu {
  public:
   template <class Upload>
   Copy get(Upload upload) {
@@ -36,7 +36,7 @@ class OnCard {
 struct OpenGraph : Graph {
   explicit OpenGraph(const Graph& graph) : Graph(graph) {}
 
-  OnCard<gpu::GraphCopy> on_card;
+  OnGpu<gpu::GraphCopy> on_gpu;
 };
 
 // Checked once, so that a search costs nothing for the edges that it does not visit.
@@ -57,7 +57,7 @@ struct OpenPolicy {
   Embeddings embeddings;
   Pruning pruning;
   PackedPolicy packed;
-  OnCard<gpu::ScorerCopy> on_card;
+  OnGpu<gpu::ScorerCopy> on_gpu;
 };
 
 // Packed once, which takes longer than a search from one start.
@@ -125,12 +125,12 @@ RankedPaths search_on_cpu(OpenGraph& graph, const Scorer& scorer, BeamRules rule
                       [&] { return std::make_unique<TransEScorer>(graph, *scorer.transe, scorer.metric); });
 }
 
-RankedPaths search_on_card(OpenGraph& graph, const Scorer& scorer, const BeamRules& rules, Ids starts,
-                           Span<const uint8_t> ends) {
-  const gpu::GraphCopy resident = graph.on_card.get([&] { return gpu::upload_graph(graph); });
+RankedPaths search_on_gpu(OpenGraph& graph, const Scorer& scorer, const BeamRules& rules, Ids starts,
+                          Span<const uint8_t> ends) {
+  const gpu::GraphCopy resident = graph.on_gpu.get([&] { return gpu::upload_graph(graph); });
   gpu::ScorerCopy scoring = scorer.transe ? gpu::upload_transe(*scorer.transe, scorer.metric) : nullptr;
   if (OpenPolicy* policy = scorer.policy) {
-    scoring = policy->on_card.get(
+    scoring = policy->on_gpu.get(
         [&] { return gpu::upload_policy(policy->embeddings, policy->packed.weights, policy->pruning); });
   }
   Beam beam;
@@ -143,7 +143,7 @@ Work search(const Arguments& args) {
   const Ids starts = args.ids("starts", graph.nodes());
   const auto ends = args.has("ends") ? args.array<uint8_t>("ends", graph.nodes()) : Span<const uint8_t>();
   return [=, &graph, rules = read_rules(args), scorer = read_scorer(args, graph), cuda = on_cuda(args)] {
-    RankedPaths paths = cuda ? search_on_card(graph, scorer, rules, starts, ends)
+    RankedPaths paths = cuda ? search_on_gpu(graph, scorer, rules, starts, ends)
                              : search_on_cpu(graph, scorer, rules, starts, ends);
     return Result()
         .set("offsets", std::move(paths.offsets))

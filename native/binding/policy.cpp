@@ -2,8 +2,8 @@
 #include "binding/policy.h"
 
 #include "binding/operation.h"
-#include "cpu/star/policy_terms.h"
-#include "cpu/transe.h"
+#include "cpu/kernels/transe.h"
+#include "cpu/methods/star/policy_terms.h"
 
 namespace kgtrail {
 namespace {

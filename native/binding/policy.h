@@ -1,8 +1,8 @@
 #pragma once
 
 #include "binding/arguments.h"
-#include "cpu/star/policy.h"
-#include "cpu/star/pruning.h"
+#include "cpu/methods/star/policy.h"
+#include "cpu/methods/star/pruning.h"
 
 namespace kgtrail {
 

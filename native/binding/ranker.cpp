@@ -42,7 +42,7 @@ Catalogue read_catalogue(const Arguments& arrays) {
   const size_t courses = catalogue.retired.size();
   catalogue.popular = arrays.distinct_ids("popular", courses, courses);
   catalogue.histories = arrays.lists("histories", courses);
-  catalogue.takers = arrays.lists("takers", catalogue.learners(), courses);
+  catalogue.learners_of = arrays.lists("learnersOf", catalogue.learners(), courses);
   catalogue.facts = read_graph(arrays.object("facts"));
   require(courses > 0 && courses <= catalogue.nodes(),
           "Expected a catalogue with courses, each of them a node.");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binding/arguments.h"
-#include "cpu/residual_network.h"
+#include "cpu/kernels/residual_network.h"
 
 namespace kgtrail {
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "binding/keeper.h"
+#include "binding/pinned_buffers.h"
 
 namespace kgtrail {
 namespace {
 
 struct Converter {
   Napi::Env env;
-  const std::shared_ptr<Keeper>& keeper;
+  const std::shared_ptr<PinnedBuffers>& pinned;
 
   Napi::Value operator()(double number) const { return Napi::Number::New(env, number); }
   Napi::Value operator()(bool flag) const { return Napi::Boolean::New(env, flag); }
@@ -23,9 +23,9 @@ struct Converter {
   }
 
   Napi::Value operator()(Handle handle) const {
-    handle.keeper = keeper;
+    handle.pinned = pinned;
     // V8 does not count shared memory, so it would see no reason to collect a dropped model.
-    const int64_t bytes = keeper ? keeper->bytes : 0;
+    const int64_t bytes = pinned ? pinned->bytes : 0;
     Napi::MemoryManagement::AdjustExternalMemory(env, bytes);
     const auto finalise = [bytes](Napi::Env owner, Handle* collected) {
       delete collected;
@@ -46,10 +46,10 @@ Result&& Result::set(const char* name, Value value) && {
   return std::move(*this);
 }
 
-napi_value Result::to_javascript(napi_env env, const std::shared_ptr<Keeper>& keeper) && {
+napi_value Result::to_javascript(napi_env env, const std::shared_ptr<PinnedBuffers>& pinned) && {
   if (fields_.empty()) return Napi::Env(env).Undefined();
   auto object = Napi::Object::New(env);
-  for (auto& [name, value] : fields_) object.Set(name, std::visit(Converter{env, keeper}, std::move(value)));
+  for (auto& [name, value] : fields_) object.Set(name, std::visit(Converter{env, pinned}, std::move(value)));
   return object;
 }
 

@@ -26,7 +26,7 @@ class Result {
     return std::move(*this).set(name, Handle{nullptr, std::move(object), typeid(T)});
   }
 
-  napi_value to_javascript(napi_env env, const std::shared_ptr<Keeper>& keeper) &&;
+  napi_value to_javascript(napi_env env, const std::shared_ptr<PinnedBuffers>& pinned) &&;
 
  private:
   std::vector<std::pair<const char*, Value>> fields_;

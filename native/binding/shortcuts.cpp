@@ -6,7 +6,7 @@
 #include "binding/operation.h"
 #include "binding/ranker.h"
 #include "core/error.h"
-#include "cpu/trail/shortcut_builder.h"
+#include "cpu/serving/shortcut_builder.h"
 
 namespace kgtrail {
 

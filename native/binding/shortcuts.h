@@ -2,11 +2,11 @@
 
 #include "binding/arguments.h"
 #include "cpu/serving/catalogue.h"
-#include "cpu/shortcuts.h"
+#include "cpu/serving/shortcuts.h"
 
 namespace kgtrail {
 
-// From what buildShortcuts() and courseAttributes() of src/methods/trail/shortcuts.ts give.
+// From what buildShortcuts() and courseAttributes() of src/methods/shortcuts.ts give.
 Shortcuts read_shortcuts(const Catalogue& catalogue, const Arguments& arrays);
 Graph read_attributes(const Catalogue& catalogue, const Arguments& arrays);
 

@@ -4,9 +4,9 @@
 #include "binding/policy.h"
 #include "binding/ranker.h"
 #include "binding/transe.h"
-#include "cpu/star/ranker.h"
-#include "cpu/star/rollout.h"
-#include "cuda/star/ranker.h"
+#include "cpu/methods/star/ranker.h"
+#include "cpu/methods/star/rollout.h"
+#include "cuda/methods/star/ranker.h"
 
 namespace kgtrail {
 namespace {

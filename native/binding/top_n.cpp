@@ -1,8 +1,8 @@
-#include "cpu/top_n.h"
+#include "cpu/kernels/top_n.h"
 
 #include "binding/device.h"
 #include "binding/operation.h"
-#include "cuda/backend.h"
+#include "cuda/runtime/backend.h"
 
 namespace kgtrail {
 namespace {

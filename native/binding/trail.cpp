@@ -1,11 +1,11 @@
-#include "cpu/trail/ranker.h"
+#include "cpu/methods/trail/ranker.h"
 
 #include "binding/operation.h"
 #include "binding/ranker.h"
 #include "binding/residual_network.h"
 #include "binding/shortcuts.h"
 #include "core/error.h"
-#include "cpu/trail/training_inputs.h"
+#include "cpu/methods/trail/training_features.h"
 
 namespace kgtrail {
 namespace {
@@ -30,7 +30,7 @@ TrailSources read_sources(const Catalogue& catalogue, const Arguments& tensors) 
 RankerBuilder read_trail(const Catalogue& catalogue, const Arguments& model) {
   const Arguments tensors = model.object("tensors");
   const TrailSources sources = read_sources(catalogue, tensors);
-  const ResidualWeights ranker = read_network(tensors.object("ranker"), input_count(catalogue), 1);
+  const ResidualWeights ranker = read_network(tensors.object("ranker"), feature_count(catalogue), 1);
   const size_t candidates = model.object("config").count("candidates", 1, kMaxCandidates);
   return [=] { return make_trail_ranker(sources, ranker, candidates); };
 }
@@ -39,15 +39,15 @@ Work compute_inputs(const Arguments& args) {
   const TrailSources sources = read_sources(read_catalogue(args.object("catalogue")), args.object("sources"));
   const Lists histories = args.lists("histories", sources.catalogue.courses());
   const Lists courses = args.lists("courses", sources.catalogue.courses(), histories.size());
-  const Matrix rows = args.output_matrix("inputs", courses.values.size(), input_count(sources.catalogue));
+  const Matrix rows = args.output_matrix("features", courses.values.size(), feature_count(sources.catalogue));
   return [=] {
-    training_inputs(sources, histories, courses, rows);
+    training_features(sources, histories, courses, rows);
     return Result();
   };
 }
 
 const RankerKind kTrail("trail", read_trail);
-const Operation kInputs("trailInputs", compute_inputs);
+const Operation kInputs("trailFeatures", compute_inputs);
 
 }  // namespace
 }  // namespace kgtrail

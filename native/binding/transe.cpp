@@ -2,8 +2,8 @@
 
 #include "binding/operation.h"
 #include "binding/ranker.h"
-#include "cpu/transe/ranker.h"
-#include "cpu/transe/trainer.h"
+#include "cpu/methods/transe/ranker.h"
+#include "cpu/methods/transe/trainer.h"
 
 namespace kgtrail {
 namespace {

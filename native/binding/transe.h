@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binding/arguments.h"
-#include "cpu/transe/courses.h"
+#include "cpu/methods/transe/courses.h"
 
 namespace kgtrail {
 

@@ -2,7 +2,7 @@
 #include "binding/operation.h"
 #include "binding/transe.h"
 #include "core/pages.h"
-#include "cuda/backend.h"
+#include "cuda/runtime/backend.h"
 
 namespace kgtrail {
 

@@ -1,6 +1,6 @@
 // Compiles one kernel source once for each instruction set, in the namespaces baseline, avx2 and avx512:
 //
-//   #define KGTRAIL_SIMD_SOURCE "cpu/gemm.simd.h"
+//   #define KGTRAIL_SIMD_SOURCE "cpu/kernels/gemm.simd.h"
 //   #include "core/simd_targets.h"
 //   ... KGTRAIL_SIMD(multiply_tile)(a, b, c);
 //

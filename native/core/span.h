@@ -1,4 +1,4 @@
-// Views of memory that someone else owns: JavaScript, or a CUDA card, whose kernels may call what is
+// Views of memory that someone else owns: JavaScript, or a CUDA GPU, whose kernels may call what is
 // constexpr.
 #pragma once
 

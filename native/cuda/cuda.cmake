@@ -1,7 +1,6 @@
 # Adds the kernels to kgtrail_engine: compiled by nvcc, or for the host against the tests' emulation.
-set(kernels beam.cu device.cu edge_scorers.cu frontier.cu graph.cu hyperedge.cu top_n.cu transe.cu
-  star/agent.cu star/policy.cu)
-list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cu)
+list(FILTER kernels EXCLUDE REGEX "/collectives.cu$")
 target_sources(kgtrail_engine PRIVATE ${kernels})
 target_compile_definitions(kgtrail_engine PUBLIC KGTRAIL_CUDA)
 
@@ -12,7 +11,7 @@ if(KGTRAIL_CUDA STREQUAL "emulated")
   target_include_directories(kgtrail_engine PUBLIC ${emulation})
   target_compile_definitions(kgtrail_engine PUBLIC KGTRAIL_CUDA_EMULATED)
 else()
-  target_sources(kgtrail_engine PRIVATE ${CMAKE_CURRENT_LIST_DIR}/collectives.cu)
+  target_sources(kgtrail_engine PRIVATE ${CMAKE_CURRENT_LIST_DIR}/runtime/collectives.cu)
   target_compile_options(kgtrail_engine PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr -lineinfo>)
 endif()

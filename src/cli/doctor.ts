@@ -5,11 +5,11 @@ import { command } from './command.js';
 import { alignColumns } from './output/table.js';
 import { print } from './output/terminal.js';
 
-/** With a card, also whether it agrees with the CPU. */
+/** With a GPU, also whether it agrees with the CPU. */
 async function checkCuda(): Promise<CudaStatus & { parity?: boolean }> {
   const status = cudaStatus();
   if (status.devices === 0) return status;
-  const { parityFailures } = await import('../engine/parity.js');
+  const { parityFailures } = await import('./parity.js');
   try {
     const failures = parityFailures();
     if (failures.length === 0) return { ...status, parity: true };

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
-import { checkRecord } from '../engine/checks.js';
-import { InputError } from '../engine/errors.js';
-import { replaceFile } from '../engine/files.js';
+import { checkRecord } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import { replaceFile } from '../core/files.js';
 import { renderReport, type Contender, type Evaluation } from '../evaluation/index.js';
 import type { Runner } from '../evaluation/workers.js';
 import { sharedFile } from '../jobs/queue/shared-file.js';

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import yargs from 'yargs';
-import { InputError } from '../engine/errors.js';
-import { fileError } from '../engine/files.js';
+import { InputError } from '../core/errors.js';
+import { fileError } from '../core/files.js';
 import { demo } from './demo.js';
 import { doctor } from './doctor.js';
 import { checkFlags } from './flags.js';

@@ -1,7 +1,7 @@
 // Flags that several commands share.
 import { readFile } from 'node:fs/promises';
-import { InputError } from '../engine/errors.js';
-import { fileError } from '../engine/files.js';
+import { InputError } from '../core/errors.js';
+import { fileError } from '../core/files.js';
 import { DEFAULT_METHOD, METHOD_NAMES } from '../methods/registry.js';
 import { withSetting } from '../methods/setting-names.js';
 

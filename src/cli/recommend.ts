@@ -1,4 +1,4 @@
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { sharedFile } from '../jobs/queue/shared-file.js';
 import { command } from './command.js';
 import { formatAll, formatAnswers } from './output/lists.js';

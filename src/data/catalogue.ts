@@ -1,13 +1,14 @@
+import { operation } from '../engine/addon.js';
 import { buildCsr, type Csr, type Edges } from '../engine/csr.js';
-import { listLength, transposeLists, type Lists } from '../engine/lists.js';
-import { range, share } from '../engine/tensors.js';
+import { listLength, type Lists } from '../core/ragged.js';
+import { range, share } from '../core/tensors.js';
 import { courseCount, findRelation, nodeCount, type Dataset } from './dataset.js';
 
 /** A data set indexed for search, as native/cpu/serving/catalogue.h describes it. Every model holds one. */
 export interface Catalogue {
   histories: Lists;
   views: Lists;
-  takers: Lists;
+  learnersOf: Lists;
   facts: Csr;
   popular: Uint32Array;
   retired: Uint8Array;
@@ -17,6 +18,9 @@ export interface Catalogue {
 }
 
 const DEFAULT_MIN_LEARNERS = 3;
+
+/** For each value below `bound`, the lists that hold it, in ascending order. */
+const transpose = operation<{ lists: Lists; bound: number }, Lists>('transposeLists');
 
 /** Each edge of relation r as one of relation 2r, and its reverse as one of 2r + 1. */
 function bothWays({ heads, relations, tails }: Edges): Edges {
@@ -32,14 +36,14 @@ function bothWays({ heads, relations, tails }: Edges): Edges {
 }
 
 export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): Catalogue {
-  const takers = transposeLists(data.histories, courseCount(data));
+  const learnersOf = share(transpose({ lists: data.histories, bound: courseCount(data) }));
   const popular = share(range(courseCount(data)));
-  popular.sort((a, b) => listLength(takers, b) - listLength(takers, a) || a - b);
+  popular.sort((a, b) => listLength(learnersOf, b) - listLength(learnersOf, a) || a - b);
   const prerequisite = findRelation(data, 'prerequisite');
   return {
     histories: data.histories,
     views: data.views,
-    takers,
+    learnersOf,
     facts: share(buildCsr({ nodes: nodeCount(data), ...bothWays(data.facts) })),
     popular,
     retired: data.retired,

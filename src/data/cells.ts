@@ -1,5 +1,5 @@
 // How values are spelled in a cell. Reading undoes exactly what writing does.
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 
 /** What a program may give for a cell. An array is several values. */
 export type Value = string | number | bigint | boolean | Date | null | undefined | readonly Value[];

@@ -1,7 +1,7 @@
 import type { Edges } from '../engine/csr.js';
-import { buildLists, listAt, listCount, type Lists } from '../engine/lists.js';
+import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
 import { findId, textCount, type Ids, type Texts } from './texts.js';
-import { NONE } from '../engine/tensors.js';
+import { NONE } from '../core/tensors.js';
 
 export interface Relation {
   name: string;

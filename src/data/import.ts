@@ -1,11 +1,11 @@
 // Turns a benchmark or a platform's export into a data folder.
 import { realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { bareName, quote } from './cells.js';
 import { IMPORT_FORMATS, IMPORTERS, type ImportFormat } from './importers/formats.js';
 import { ImportJob, type ImportOptions } from './importers/job.js';
-import type { FileReport } from './reader/account.js';
+import type { FileReport } from './reader/report.js';
 import { isFolder } from './tables/open.js';
 import { writeFolder } from './write.js';
 
@@ -58,7 +58,7 @@ export async function importData(
       const job = new ImportJob(folder, options, start);
       await importer(job);
       warnings.push(...job.warnings);
-      files.push(...job.accounts.map(({ report }) => report));
+      files.push(...job.reports.map(({ summary }) => summary));
     },
     options,
   );

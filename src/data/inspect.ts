@@ -1,9 +1,9 @@
 // What the reader understood, for a person to check before training.
-import { listLength } from '../engine/lists.js';
-import { range } from '../engine/tensors.js';
+import { listLength } from '../core/ragged.js';
+import { range } from '../core/tensors.js';
 import { courseCount, learnerCount, nodeCount, typeOf, type Dataset } from './dataset.js';
 import { readSource, type DataSource, type ReadOptions } from './read.js';
-import type { FileReport } from './reader/account.js';
+import type { FileReport } from './reader/report.js';
 import { textAt } from './texts.js';
 
 export interface Inspection {

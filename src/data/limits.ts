@@ -1,4 +1,4 @@
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 
 /** Each is well above real use. Input is refused as soon as it passes one, before it can fill the memory. */
 export const LIMITS = {

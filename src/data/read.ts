@@ -1,8 +1,8 @@
 // Files or rows in, one Dataset out.
-import { InputError } from '../engine/errors.js';
-import { sharedArray } from '../engine/tensors.js';
+import { InputError } from '../core/errors.js';
+import { sharedArray } from '../core/tensors.js';
 import type { Dataset } from './dataset.js';
-import type { Account, FileReport } from './reader/account.js';
+import type { ReadReport, FileReport } from './reader/report.js';
 import { readCourses, type Courses } from './reader/courses.js';
 import { readEdges } from './reader/edges.js';
 import { readEnrolments } from './reader/enrolments.js';
@@ -27,7 +27,7 @@ export interface Reading {
 }
 
 interface GraphReading extends Graph, Pick<Dataset, 'names' | 'retired'> {
-  accounts: (Account | undefined)[];
+  reports: (ReadReport | undefined)[];
   /** Warnings of facts that were taken out. */
   removals: string[];
 }
@@ -52,7 +52,7 @@ async function readGraph(
   const edges = tables.edges && (await readEdges(tables.edges, facts));
   const courses = tables.courses && (await readCourses(tables.courses, facts, options));
   if (courses?.names.size && ![...courses.names.keys()].some((course) => course < enrolled)) {
-    courses.account.warn(
+    courses.report.warn(
       'nobody is enrolled in any of its courses. Check that both files write ids alike, leading zeros too.',
     );
   }
@@ -64,19 +64,19 @@ async function readGraph(
   return {
     ...graph,
     ...describeCourses(graph.coursePlaces, courses),
-    accounts: [courses?.account, edges],
+    reports: [courses?.report, edges],
     removals,
   };
 }
 
-/** The data, with an account of what became of each file's rows and columns. */
+/** The data, with a report of what became of each file's rows and columns. */
 export async function readSource(source: DataSource, options: ReadOptions = {}): Promise<Reading> {
   checkOptions(options);
   const warnings: string[] = [];
   const tables = await openSource(source, (message) => warnings.push(message), options.encoding);
   const facts = new Facts();
   const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options);
-  const { coursePlaces, accounts, removals, ...graph } = await readGraph(
+  const { coursePlaces, reports, removals, ...graph } = await readGraph(
     tables,
     facts,
     enrolments.learnerIds,
@@ -88,13 +88,13 @@ export async function readSource(source: DataSource, options: ReadOptions = {}):
   const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
   if (viewed) data.views = viewed.views;
 
-  const all = [enrolments.account, ...accounts, viewed?.account].filter((account) => account !== undefined);
-  const empty = typeof source === 'string' && all.find(({ report }) => report.columns.length === 0);
-  if (empty) throw new InputError(`${empty.report.file} is empty. Export it again, or remove it.`);
-  warnings.push(...all.flatMap((account) => account.warnings), ...removals);
+  const all = [enrolments.report, ...reports, viewed?.report].filter((report) => report !== undefined);
+  const empty = typeof source === 'string' && all.find(({ summary }) => summary.columns.length === 0);
+  if (empty) throw new InputError(`${empty.summary.file} is empty. Export it again, or remove it.`);
+  warnings.push(...all.flatMap((report) => report.warnings), ...removals);
   warnings.push(...data.types.flatMap(lookalikeWarnings));
   for (const warning of warnings) options.onWarning?.(warning);
-  return { data, files: all.map(({ report }) => report), warnings };
+  return { data, files: all.map(({ summary }) => summary), warnings };
 }
 
 /** Reads a data folder, one enrolments file, or rows in memory. Throws an InputError for what it cannot read. */

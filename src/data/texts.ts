@@ -1,5 +1,5 @@
 // Strings in typed arrays, so that a file holds them as they are and worker threads share one copy.
-import { NONE, sharedArray } from '../engine/tensors.js';
+import { NONE, sharedArray } from '../core/tensors.js';
 
 /** Text i is the UTF-8 from `offsets[i]` up to `offsets[i + 1]`. */
 export type Texts = { bytes: Uint8Array; offsets: Uint32Array };

@@ -2,8 +2,8 @@
 import { appendFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../engine/errors.js';
-import { fileError } from '../engine/files.js';
+import { InputError } from '../core/errors.js';
+import { fileError } from '../core/files.js';
 import type { Row, Value } from './cells.js';
 import { PARTS, type Part } from './reader/source.js';
 import { listFiles, tableNamed } from './tables/open.js';

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { checkWhole } from './checks.js';
-import { InputError } from './errors.js';
+import { checkWhole } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
 
 interface NativeOperation {
   sync(args: object, threads: number): unknown;

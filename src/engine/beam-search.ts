@@ -1,8 +1,8 @@
 import { operation, type Handle, type Threads } from './addon.js';
-import { checkFields, reject } from './checks.js';
+import { checkFields, reject } from '../core/checks.js';
 import type { OnDevice } from './device.js';
 import { graphHandle, type Graph } from './graph.js';
-import { NONE, type Tensors } from './tensors.js';
+import { NONE, type Tensors } from '../core/tensors.js';
 import type { Embeddings, Metric } from './transe.js';
 
 /** In a pattern, matches every relation. */

@@ -1,5 +1,5 @@
 import { operation } from './addon.js';
-import { sharedArray } from './tensors.js';
+import { sharedArray } from '../core/tensors.js';
 
 export type Edges = {
   heads: Uint32Array;

@@ -10,7 +10,7 @@ export interface OnDevice {
 export interface CudaStatus {
   built: boolean;
   devices: number;
-  /** Of the first card, which is the one used. */
+  /** Of the first GPU, which is the one used. */
   name?: string;
   /** Why there is none to use. */
   problem?: string;

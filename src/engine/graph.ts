@@ -1,9 +1,9 @@
 import { operation, type Handle, type Threads } from './addon.js';
-import { checkFields, checkRecord, reject } from './checks.js';
+import { checkFields, checkRecord, reject } from '../core/checks.js';
 import { buildCsr, type Csr, type Edges } from './csr.js';
-import { InputError } from './errors.js';
-import { damaged, readTensorFile, writeTensorFile, type FileFormat } from './safetensors.js';
-import { share } from './tensors.js';
+import { InputError } from '../core/errors.js';
+import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
+import { share } from '../core/tensors.js';
 
 export interface EdgeList extends Threads {
   /** How many there are. By default, one more than the highest that an edge names. */

@@ -1,7 +1,7 @@
 import { operation, type Threads } from './addon.js';
-import { checkWhole, reject } from './checks.js';
+import { checkWhole, reject } from '../core/checks.js';
 import type { OnDevice } from './device.js';
-import type { Lists } from './lists.js';
+import type { Lists } from '../core/ragged.js';
 import { resultArray, rowCount, type Form } from './results.js';
 
 export interface Hypergraph extends Threads, OnDevice {

@@ -10,7 +10,7 @@ export {
 } from './beam-search.js';
 export type { Csr } from './csr.js';
 export { cudaStatus, type CudaStatus, type Device } from './device.js';
-export { InputError } from './errors.js';
+export { InputError } from '../core/errors.js';
 export { Graph, type EdgeList } from './graph.js';
 export {
   aggregateHyperedges,
@@ -20,8 +20,8 @@ export {
   type Hypergraph,
   type HypergraphGradients,
 } from './hyperedges.js';
-export type { Lists } from './lists.js';
-export { share } from './tensors.js';
+export type { Lists } from '../core/ragged.js';
+export { share } from '../core/tensors.js';
 export { cosineTopN, cosineTopNAsync, type Neighbours, type TopNOptions } from './top-n.js';
 export type { TransEProgress, TransESettings } from './transe-training.js';
 export {

@@ -1,7 +1,7 @@
 // Sizes and allocates the arrays that the addon fills in place.
-import { checkWhole, reject } from './checks.js';
-import { InputError } from './errors.js';
-import { sharedArray } from './tensors.js';
+import { checkWhole, reject } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import { sharedArray } from '../core/tensors.js';
 
 const MAX_RESULTS = 2 ** 30;
 const MAX_DIM = 2 ** 16;

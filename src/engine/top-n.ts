@@ -1,5 +1,5 @@
 import { operation, type Threads } from './addon.js';
-import { checkFields, checkWhole } from './checks.js';
+import { checkFields, checkWhole } from '../core/checks.js';
 import type { OnDevice } from './device.js';
 import { resultArray, rowCount, type Form } from './results.js';
 

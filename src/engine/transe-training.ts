@@ -1,8 +1,8 @@
-// TransE's training loop, for any triples. native/cpu/transe/trainer.h takes the steps.
+// TransE's training loop, for any triples. native/cpu/methods/transe/trainer.h takes the steps.
 import { close, operation, type Handle, type Operation, type Threads } from './addon.js';
 import type { Edges } from './csr.js';
-import { InputError } from './errors.js';
-import { sharedArray } from './tensors.js';
+import { InputError } from '../core/errors.js';
+import { sharedArray } from '../core/tensors.js';
 
 export interface TransESettings {
   /** Numbers in each vector. */

@@ -1,5 +1,5 @@
 import { operation, type Threads } from './addon.js';
-import { checkFields, checkRecord, checkWhole, reject } from './checks.js';
+import { checkFields, checkRecord, checkWhole, reject } from '../core/checks.js';
 import { edgesOf } from './csr.js';
 import type { OnDevice } from './device.js';
 import { graphHandle, type Graph } from './graph.js';

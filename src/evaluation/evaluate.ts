@@ -1,6 +1,6 @@
 // Methods against each other on one split: settings chosen on the validation part, then each seed tested.
 import { courseCount, learnerCount, type Dataset } from '../data/dataset.js';
-import { reject } from '../engine/checks.js';
+import { reject } from '../core/checks.js';
 import type { LogEntry } from '../methods/method.js';
 import type { ExplanationQuality } from './explanations.js';
 import { planOf, type Entry, type EvaluateOptions, type Plan } from './options.js';

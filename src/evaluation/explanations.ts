@@ -1,9 +1,9 @@
 // How good the first reason of each recommendation is, on a sample of learners.
 import type { Catalogue } from '../data/catalogue.js';
 import { courseCount, type Dataset } from '../data/dataset.js';
-import { listAt, listLength } from '../engine/lists.js';
-import { Random } from '../engine/random.js';
-import { NONE } from '../engine/tensors.js';
+import { listAt, listLength } from '../core/ragged.js';
+import { Random } from '../core/random.js';
+import { NONE } from '../core/tensors.js';
 import type { Input } from '../methods/method.js';
 import { LEARNER, type FlatLists, type Recommends } from '../methods/recommender.js';
 import { relationName } from '../model/labels.js';

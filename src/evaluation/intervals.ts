@@ -1,5 +1,5 @@
 // Bootstrap intervals of means over learners.
-import { Random } from '../engine/random.js';
+import { Random } from '../core/random.js';
 
 export interface Interval {
   mean: number;

@@ -1,8 +1,8 @@
 // Sampled ranking: the targets among a few of the courses that full ranking would set against them.
 import { courseCount } from '../data/dataset.js';
-import { listAt } from '../engine/lists.js';
-import { Random } from '../engine/random.js';
-import { NONE } from '../engine/tensors.js';
+import { listAt } from '../core/ragged.js';
+import { Random } from '../core/random.js';
+import { NONE } from '../core/tensors.js';
 import type { Holdout } from '../methods/holdout.js';
 import type { Only } from '../methods/validation.js';
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Dataset } from '../data/dataset.js';
 import { MAX_THREADS } from '../engine/addon.js';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { parseConfig } from '../methods/config.js';
 import type { Progress } from '../methods/method.js';
 import { whole } from '../methods/numbers.js';

@@ -3,8 +3,8 @@
 import type { Dataset } from '../data/dataset.js';
 import type { Threads } from '../engine/addon.js';
 import { cudaStatus, type Device } from '../engine/device.js';
-import { InputError } from '../engine/errors.js';
-import { listLength } from '../engine/lists.js';
+import { InputError } from '../core/errors.js';
+import { listLength } from '../core/ragged.js';
 import { fit } from '../jobs/fit.js';
 import type { Holdout } from '../methods/holdout.js';
 import type { LogEntry, Progress, Run } from '../methods/method.js';
@@ -76,8 +76,8 @@ export default async function run(
   report?: (progress: Progress) => void,
 ): Promise<RunResult> {
   const { method, config, seed, backend, device, cutoffs, negatives, explain } = spec;
-  const noCard = device === 'cuda' && cudaStatus().problem;
-  if (noCard) throw new InputError(noCard); // now, not after the training
+  const noGpu = device === 'cuda' && cudaStatus().problem;
+  if (noGpu) throw new InputError(noGpu); // now, not after the training
   const holdout = split(data, spec.split);
   const { train, learners, targets } = holdout;
 

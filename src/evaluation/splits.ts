@@ -1,10 +1,10 @@
 // The protocols: which enrolments a method may learn from, and which it must find.
 import type { Dataset } from '../data/dataset.js';
 import { packIds, textAt } from '../data/texts.js';
-import { InputError } from '../engine/errors.js';
-import { buildLists, listAt, listCount, listLength } from '../engine/lists.js';
-import { Random } from '../engine/random.js';
-import { NONE, share } from '../engine/tensors.js';
+import { InputError } from '../core/errors.js';
+import { buildLists, listAt, listCount, listLength } from '../core/ragged.js';
+import { Random } from '../core/random.js';
+import { NONE, share } from '../core/tensors.js';
 import { cutHistories, type Holdout } from '../methods/holdout.js';
 
 export const PROTOCOLS = ['random', 'last', 'date'] as const;

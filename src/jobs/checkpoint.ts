@@ -1,8 +1,8 @@
 // The file that lets an interrupted training go on.
 import { existsSync } from 'node:fs';
 import type { Dataset } from '../data/dataset.js';
-import { InputError } from '../engine/errors.js';
-import { readTensorFile, writeTensorFile, type FileFormat } from '../engine/safetensors.js';
+import { InputError } from '../core/errors.js';
+import { readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Checkpoint } from './run.js';
 

@@ -2,7 +2,7 @@
 import { catalogueOf } from '../data/catalogue.js';
 import type { Dataset, Vocabulary } from '../data/dataset.js';
 import { threadCount, useThreads, type Threads } from '../engine/addon.js';
-import { flatten, share, type Tensors } from '../engine/tensors.js';
+import { flatten, share, type Tensors } from '../core/tensors.js';
 import { parseConfig } from '../methods/config.js';
 import type { Run } from '../methods/method.js';
 import { DEFAULT_METHOD, DEFAULT_SEED, loadMethod } from '../methods/registry.js';
@@ -15,7 +15,7 @@ export interface FitOptions extends Threads {
   config?: object;
   seed?: number;
   backend?: Run['backend'];
-  /** A reason that rests on fewer learners is not shown, since it would tell on them; 3 by default. */
+  /** A reason that rests on fewer learners is not shown, since it could identify them; 3 by default. */
   reasonLearners?: number;
 }
 
@@ -49,7 +49,7 @@ export async function fit(
   return { info, vocabulary: vocabularyOf(data), catalogue, tensors };
 }
 
-export async function refresh(
+export async function updateModel(
   previous: StoredModel,
   data: Dataset,
   options: Threads = {},

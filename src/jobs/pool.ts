@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 
 /** The default export of a task's module. Its input, messages and output are plain data. */
 export type Task<Input, Output, Message = never> = (

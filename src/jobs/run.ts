@@ -1,5 +1,5 @@
-import { InputError } from '../engine/errors.js';
-import { flatten, type Tensors } from '../engine/tensors.js';
+import { InputError } from '../core/errors.js';
+import { flatten, type Tensors } from '../core/tensors.js';
 import type { LogEntry, Progress, Resumable, Run } from '../methods/method.js';
 
 /** How far a training has come. */

@@ -1,7 +1,7 @@
 import type { Dataset } from '../data/dataset.js';
 import type { Progress } from '../methods/method.js';
 import type { StoredModel } from '../model/stored.js';
-import { fit, refresh, type FitOptions } from './fit.js';
+import { fit, updateModel, type FitOptions } from './fit.js';
 import type { Checkpoint, RunHooks } from './run.js';
 
 export interface TrainInput {
@@ -23,5 +23,5 @@ export default function trainTask(
   const { data, options, previous, resume, checkpointSeconds: seconds } = input;
   const hooks: RunHooks = { resume, report: (progress) => send({ progress }) };
   if (seconds !== undefined) hooks.checkpoint = { seconds, save: (checkpoint) => send({ checkpoint }) };
-  return previous ? refresh(previous, data, options, hooks) : fit(data, options, hooks);
+  return previous ? updateModel(previous, data, options, hooks) : fit(data, options, hooks);
 }

@@ -1,8 +1,8 @@
 // Training and updating as the library offers them: in a worker thread.
 import type { Dataset, Vocabulary } from '../data/dataset.js';
 import { threadCount, type Threads } from '../engine/addon.js';
-import { checkFields, checkWhole, reject } from '../engine/checks.js';
-import { InputError } from '../engine/errors.js';
+import { checkFields, checkWhole, reject } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
 import type { Progress } from '../methods/method.js';
 import { DEFAULT_METHOD, DEFAULT_SEED } from '../methods/registry.js';
 import { Model } from '../model/model.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import type { Envelope, Outcome, Task } from './pool.js';
 
 export default async function work({ module, input, port }: Envelope): Promise<Outcome> {

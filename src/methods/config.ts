@@ -1,6 +1,6 @@
 // A method's settings: checking them, and describing them, both from its schema.
 import { z } from 'zod';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { loadMethod } from './registry.js';
 
 export interface Setting {

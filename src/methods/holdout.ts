@@ -1,7 +1,7 @@
 // Hides enrolments from training, for a recommender to find.
 import { learnerCount, withHistories, type Dataset } from '../data/dataset.js';
-import { buildLists, listAt, listLength, type Lists } from '../engine/lists.js';
-import { Random } from '../engine/random.js';
+import { buildLists, listAt, listLength, type Lists } from '../core/ragged.js';
+import { Random } from '../core/random.js';
 
 export interface Holdout {
   /** The data without the targets. */

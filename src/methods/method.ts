@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Catalogue } from '../data/catalogue.js';
 import type { Dataset, Vocabulary } from '../data/dataset.js';
-import type { Tensors } from '../engine/tensors.js';
+import type { Tensors } from '../core/tensors.js';
 
 export type Metrics = Record<string, number>;
 

@@ -2,8 +2,8 @@
 import type { Catalogue } from '../data/catalogue.js';
 import { close, operation, threadCount, type Handle, type Threads } from '../engine/addon.js';
 import type { OnDevice } from '../engine/device.js';
-import type { Lists } from '../engine/lists.js';
-import { NONE, type Tensors } from '../engine/tensors.js';
+import type { Lists } from '../core/ragged.js';
+import { NONE, type Tensors } from '../core/tensors.js';
 
 export interface RankerSource extends Threads, OnDevice {
   catalogue: Catalogue;

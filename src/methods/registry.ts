@@ -1,4 +1,4 @@
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import type { Method } from './method.js';
 
 // Loaded on demand: serving needs none of them.

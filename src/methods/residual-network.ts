@@ -1,5 +1,5 @@
-// A hidden layer beside a linear one. native/cpu/residual_network.h serves it.
-import type { Random } from '../engine/random.js';
+// A hidden layer beside a linear one. native/cpu/kernels/residual_network.h serves it.
+import type { Random } from '../core/random.js';
 import { dense, dropout, tf, zeros, type Initialiser, type Parameters } from '../tensor/index.js';
 
 export type ResidualWeights = Record<'hidden' | 'hiddenBias' | 'output' | 'linear' | 'bias', Float32Array>;

@@ -1,6 +1,6 @@
 // Where a recommender places held-out enrolments: how a method makes its data-dependent choices, and the
 // ground that src/evaluation stands on.
-import { listAt, listLength } from '../engine/lists.js';
+import { listAt, listLength } from '../core/ragged.js';
 import type { Holdout } from './holdout.js';
 import { Recommender, type NumberedQuery, type RankerSource, type Recommends } from './recommender.js';
 

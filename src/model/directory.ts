@@ -3,8 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { columnName } from '../data/cells.js';
 import { findRelation, learnerCount, nodeCount, typeOf } from '../data/dataset.js';
 import { findId, textAt } from '../data/texts.js';
-import { listAt, listLength } from '../engine/lists.js';
-import { NONE } from '../engine/tensors.js';
+import { listAt, listLength } from '../core/ragged.js';
+import { NONE } from '../core/tensors.js';
 import type { Model } from './model.js';
 import { UnknownIdError } from './queries.js';
 import { TextSearch } from './text-search.js';
@@ -123,9 +123,9 @@ export class Directory {
   }
 
   #course(number: number): CourseEntry {
-    const { takers, retired } = this.#model.share().catalogue;
+    const { learnersOf, retired } = this.#model.share().catalogue;
     const { id, name } = this.#model.course(number);
-    return { course: id, name, learners: listLength(takers, number), retired: retired[number] === 1 };
+    return { course: id, name, learners: listLength(learnersOf, number), retired: retired[number] === 1 };
   }
 
   /** Visits the facts of the courses on offer, with pauses for the event loop. */

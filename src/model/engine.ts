@@ -4,10 +4,10 @@ import { findNode, findRelation, nodeCount, typeOf, type Vocabulary } from '../d
 import { textAt } from '../data/texts.js';
 import { operation } from '../engine/addon.js';
 import type { Policy } from '../engine/beam-search.js';
-import { checkWhole, reject } from '../engine/checks.js';
+import { checkWhole, reject } from '../core/checks.js';
 import { edgesOf, type Csr } from '../engine/csr.js';
 import { Graph } from '../engine/graph.js';
-import { NONE } from '../engine/tensors.js';
+import { NONE } from '../core/tensors.js';
 import type { Embeddings } from '../engine/transe.js';
 import type { StarConfig } from '../methods/star/config.js';
 import type { StarWeights } from '../methods/star/weights.js';

@@ -1,7 +1,7 @@
 // What the numbers in the addon's paths stand for, looked up once each.
 import { courseCount, typeOf, type Vocabulary } from '../data/dataset.js';
 import { textAt } from '../data/texts.js';
-import { listLength } from '../engine/lists.js';
+import { listLength } from '../core/ragged.js';
 import { TAKEN_NEXT, TAKEN_WITH } from '../methods/recommender.js';
 import { Memo } from './memo.js';
 import type { StoredModel } from './stored.js';
@@ -61,7 +61,7 @@ export class Labels {
       type,
       id,
       name: textAt(vocabulary.names, node) || id,
-      learners: listLength(catalogue.takers, node),
+      learners: listLength(catalogue.learnersOf, node),
     };
   }
 }

@@ -1,10 +1,10 @@
 import { courseCount, learnerCount } from '../data/dataset.js';
 import { findId, textAt } from '../data/texts.js';
 import { threadCount, type Threads } from '../engine/addon.js';
-import { checkFields, checkWhole, reject } from '../engine/checks.js';
+import { checkFields, checkWhole, reject } from '../core/checks.js';
 import type { Device } from '../engine/device.js';
-import { InputError } from '../engine/errors.js';
-import { NONE } from '../engine/tensors.js';
+import { InputError } from '../core/errors.js';
+import { NONE } from '../core/tensors.js';
 import { Recommender, type FlatLists, type NumberedQuery } from '../methods/recommender.js';
 import { engineOf, type ModelEngine } from './engine.js';
 import { JsonLists } from './json-lists.js';

@@ -3,9 +3,9 @@ import { columnName } from '../data/cells.js';
 import { findRelation, type Vocabulary } from '../data/dataset.js';
 import { LIMITS } from '../data/limits.js';
 import { findId } from '../data/texts.js';
-import { checkFields, checkRecord, checkWhole, reject } from '../engine/checks.js';
-import { InputError } from '../engine/errors.js';
-import { NONE } from '../engine/tensors.js';
+import { checkFields, checkRecord, checkWhole, reject } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
+import { NONE } from '../core/tensors.js';
 import type { ListOptions, NumberedQuery } from '../methods/recommender.js';
 
 export interface QueryOptions {

@@ -3,9 +3,9 @@ import type { Catalogue } from '../data/catalogue.js';
 import { courseCount, learnerCount, nodeCount, type Relation, type Vocabulary } from '../data/dataset.js';
 import type { ReadOptions } from '../data/reader/options.js';
 import { textCount, type Ids, type Texts } from '../data/texts.js';
-import { listCount } from '../engine/lists.js';
-import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../engine/safetensors.js';
-import type { Tensors } from '../engine/tensors.js';
+import { listCount } from '../core/ragged.js';
+import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
+import type { Tensors } from '../core/tensors.js';
 import type { LogEntry } from '../methods/method.js';
 
 export type Selection = Pick<

@@ -1,7 +1,7 @@
 // The sentences of reasons.
 import { columnName } from '../data/cells.js';
-import { checkRecord, reject } from '../engine/checks.js';
-import { InputError } from '../engine/errors.js';
+import { checkRecord, reject } from '../core/checks.js';
+import { InputError } from '../core/errors.js';
 import { Memo } from './memo.js';
 
 /** `shared.TYPE` words one type of attribute, such as `shared.teacher`. */

@@ -1,7 +1,7 @@
 // Shares the addon among requests. Each native call holds one of libuv's four threads and spreads over the
 // cores from there: two are for quick queries, one is for heavy work, and one stays free for reading files.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { listLength } from '../engine/lists.js';
+import { listLength } from '../core/ragged.js';
 import type { Model } from '../model/model.js';
 import { QueryReader, type Query } from '../model/queries.js';
 import { Lane } from './lane.js';
@@ -21,7 +21,7 @@ interface Group {
   lists: Promise<string[]>;
 }
 
-/** The dearest query that counts as quick. */
+/** The most expensive query that counts as quick. */
 const QUICK_COST = 200;
 /** What one native call takes on. Its JSON then holds up the event loop for about a millisecond. */
 const CALL_COST = 1_000;

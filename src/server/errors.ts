@@ -1,7 +1,7 @@
 // Every failure is answered as { statusCode, error, message }, and only our own are logged.
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { UnknownIdError } from '../model/queries.js';
 
 export class HttpError extends Error {

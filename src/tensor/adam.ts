@@ -1,6 +1,6 @@
 import { operation } from '../engine/addon.js';
-import { InputError } from '../engine/errors.js';
-import type { Tensors } from '../engine/tensors.js';
+import { InputError } from '../core/errors.js';
+import type { Tensors } from '../core/tensors.js';
 import type { Parameter, Parameters } from './parameters.js';
 import { valuesOf } from './storage.js';
 import { Table } from './table.js';

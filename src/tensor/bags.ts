@@ -1,7 +1,7 @@
 // The addon's kernels on bags of a table's rows.
 import { operation } from '../engine/addon.js';
-import type { Lists } from '../engine/lists.js';
-import { range } from '../engine/tensors.js';
+import type { Lists } from '../core/ragged.js';
+import { range } from '../core/tensors.js';
 import { allocate } from './buffers.js';
 
 type Rows = { table: Float32Array; dim: number; out: Float32Array };

@@ -1,5 +1,5 @@
 import { operation } from '../engine/addon.js';
-import { listAt, type Lists } from '../engine/lists.js';
+import { listAt, type Lists } from '../core/ragged.js';
 import { singletons } from './bags.js';
 import { computeInto } from './elementwise.js';
 import { fused, MASKED } from './fused.js';

@@ -1,5 +1,5 @@
 import { operation } from '../engine/addon.js';
-import type { Activation } from '../engine/gemm.js';
+import type { Activation } from './gemm.js';
 import { allocate } from './buffers.js';
 import { sizeOf } from './storage.js';
 

@@ -1,6 +1,6 @@
 import { operation } from '../engine/addon.js';
-import { gemm, type Activation } from '../engine/gemm.js';
-import type { Random } from '../engine/random.js';
+import { gemm, type Activation } from './gemm.js';
+import type { Random } from '../core/random.js';
 import { allocate } from './buffers.js';
 import { compute } from './elementwise.js';
 import { taped } from './fused.js';

@@ -1,7 +1,7 @@
 import { operation } from '../engine/addon.js';
-import type { Activation } from '../engine/gemm.js';
-import { Random } from '../engine/random.js';
-import { flatten, nest, sharedArray, type Tensors } from '../engine/tensors.js';
+import type { Activation } from './gemm.js';
+import { Random } from '../core/random.js';
+import { flatten, nest, sharedArray, type Tensors } from '../core/tensors.js';
 import { dense } from './layers.js';
 import { isNative, sizeOf, tensorOf } from './storage.js';
 import { Table } from './table.js';

@@ -1,4 +1,4 @@
-import { listCount, type Lists } from '../engine/lists.js';
+import { listCount, type Lists } from '../core/ragged.js';
 import { poolBags, spreadBags } from './bags.js';
 import { fused } from './fused.js';
 import { segmentSum } from './segments.js';

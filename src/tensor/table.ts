@@ -1,4 +1,4 @@
-import { listCount, type Lists } from '../engine/lists.js';
+import { listCount, type Lists } from '../core/ragged.js';
 import { dotBags, poolBags, singletons, sumSpreads, takeRows, type Spread } from './bags.js';
 import { allocate, hold, release } from './buffers.js';
 import { taped } from './fused.js';

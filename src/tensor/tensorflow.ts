@@ -2,7 +2,7 @@
 import { writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import util from 'node:util';
-import { InputError } from '../engine/errors.js';
+import { InputError } from '../core/errors.js';
 import { tf } from './tfjs.js';
 
 const PACKAGE = '@tensorflow/tfjs-node-gpu';

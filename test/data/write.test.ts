@@ -8,7 +8,7 @@ import { demoCatalogue } from '../../dist/data/synthetic/demo.js';
 import { syntheticRows, writeSynthetic } from '../../dist/data/synthetic/generator.js';
 import { csvLine } from '../../dist/data/write-csv.js';
 import { writeData } from '../../dist/data/write.js';
-import { listAt, listLength } from '../../dist/engine/lists.js';
+import { listAt, listLength } from '../../dist/core/ragged.js';
 import { folderOf, plainData } from '../support/plain-data.js';
 import { assertRefused } from '../support/scratch.js';
 
@@ -78,9 +78,9 @@ test('the generator makes exactly the size asked for, in memory or on disk, the 
 
 test('generated data has hubs, a long tail, and an order to learn', async () => {
   const data = await readData(syntheticRows({ courses: 1000 }));
-  const { takers, popular, histories } = catalogueOf(data);
-  assert.ok(listLength(takers, popular[0]) > 10 * listLength(takers, popular[500]));
-  const followers = Array.from(listAt(takers, popular[20]), (learner) => {
+  const { learnersOf, popular, histories } = catalogueOf(data);
+  assert.ok(listLength(learnersOf, popular[0]) > 10 * listLength(learnersOf, popular[500]));
+  const followers = Array.from(listAt(learnersOf, popular[20]), (learner) => {
     const history = listAt(histories, learner);
     return history[history.indexOf(popular[20]) + 1];
   });

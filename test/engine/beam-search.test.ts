@@ -9,7 +9,7 @@ import {
   type BeamOptions,
   type Embeddings,
 } from '../../dist/engine/index.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { plainBeamSearch } from '../oracles/beam-search.js';
 import { onEachSimdLevel } from '../support/numbers.js';
 

@@ -1,4 +1,4 @@
-// The kernels' own tests are in test/native. These need a card, or the emulation that .ci/sanitize builds.
+// The kernels' own tests are in test/native. These need a GPU, or the emulation that .ci/sanitize builds.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { beamSearch, cosineTopN, cudaStatus } from '../../dist/engine/index.js';
@@ -8,10 +8,10 @@ import { assertRefused, kgtrail } from '../support/scratch.js';
 import { SMALL_QUERIES, smallModel } from '../support/small-models.js';
 
 const { devices, problem } = cudaStatus();
-const [withCard, withoutCard] = devices > 0 ? [test, test.skip] : [test.skip, test];
+const [withGpu, withoutGpu] = devices > 0 ? [test, test.skip] : [test.skip, test];
 const star = await smallModel('star');
 
-withoutCard('with no card, each path says why and does not fall back', async () => {
+withoutGpu('with no GPU, each path says why and does not fall back', async () => {
   assert.match(`${problem}`, /no CUDA|NVIDIA driver/);
   const one = Float32Array.of(1);
   await assertRefused(
@@ -21,7 +21,7 @@ withoutCard('with no card, each path says why and does not fall back', async () 
   await assertRefused(() => Model.open(star, { device: 'cuda' }), /CUDA|NVIDIA/);
 });
 
-withCard('a model gives the same lists and paths on either device', async () => {
+withGpu('a model gives the same lists and paths on either device', async () => {
   const [cpu, cuda] = await Promise.all([Model.open(star), Model.open(star, { device: 'cuda' })]);
   assert.equal(await cuda.recommendMany(SMALL_QUERIES), await cpu.recommendMany(SMALL_QUERIES));
 
@@ -32,7 +32,7 @@ withCard('a model gives the same lists and paths on either device', async () => 
   assertClose(search('cuda').scores, search('cpu').scores);
 });
 
-withCard('doctor checks the card against the CPU', () => {
+withGpu('doctor checks the GPU against the CPU', () => {
   assert.is(JSON.parse(kgtrail('doctor', '--json').stdout).cuda.parity, true);
 });
 

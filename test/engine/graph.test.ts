@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { beamSearch, Graph } from '../../dist/engine/index.js';
-import { writeTensorFile } from '../../dist/engine/safetensors.js';
+import { writeTensorFile } from '../../dist/core/safetensors.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const ENGINE = new URL('../../dist/engine/index.js', import.meta.url).href;

@@ -6,8 +6,8 @@ import {
   attendWithinHyperedges,
   hyperedgeGradients,
 } from '../../dist/engine/hyperedges.js';
-import { buildLists } from '../../dist/engine/lists.js';
-import { Random } from '../../dist/engine/random.js';
+import { buildLists } from '../../dist/core/ragged.js';
+import { Random } from '../../dist/core/random.js';
 import { plainAggregate, plainAttend } from '../oracles/hyperedges.js';
 import '../support/dirty-memory.js';
 import { assertClose, normals, onEachSimdLevel } from '../support/numbers.js';

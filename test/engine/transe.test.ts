@@ -9,7 +9,7 @@ import {
   transeScoresAsync,
   type TransEProgress,
 } from '../../dist/engine/index.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { emptyState, TRANSE_DEFAULTS } from '../../dist/engine/transe-training.js';
 import { plainScore, plainTranseScores } from '../oracles/transe.js';
 import '../support/dirty-memory.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { buildLists } from '../../dist/engine/lists.js';
-import { Random } from '../../dist/engine/random.js';
+import { buildLists } from '../../dist/core/ragged.js';
+import { Random } from '../../dist/core/random.js';
 import { bootstrap } from '../../dist/evaluation/intervals.js';
 import { RANKING_METRICS } from '../../dist/evaluation/metrics.js';
 import { findHits } from '../../dist/evaluation/run.js';

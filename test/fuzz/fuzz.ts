@@ -6,7 +6,7 @@ import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { addon } from '../../dist/engine/addon.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { load } from '../../dist/index.js';
 import { writeModel } from '../../dist/model/stored.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../../dist/engine/random.js';
+import type { Random } from '../../dist/core/random.js';
 
 const EDGE_NUMBERS = [
   -1,

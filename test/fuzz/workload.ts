@@ -1,9 +1,9 @@
 // Real uses of the addon, from which the fuzzer starts.
 import { addon } from '../../dist/engine/addon.js';
 import * as engine from '../../dist/engine/index.js';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { Model, type StoredModel } from '../../dist/index.js';
-import { refresh } from '../../dist/jobs/fit.js';
+import { updateModel } from '../../dist/jobs/fit.js';
 import { METHOD_NAMES } from '../../dist/methods/registry.js';
 import { normals } from '../support/numbers.js';
 import { SMALL_QUERIES, smallData, smallModel } from '../support/small-models.js';
@@ -18,7 +18,7 @@ export async function trainEveryMethod(): Promise<StoredModel[]> {
   const models = [];
   for (const method of METHOD_NAMES) {
     const stored = await smallModel(method);
-    await askModel(await Model.open(await refresh(stored, smallData)));
+    await askModel(await Model.open(await updateModel(stored, smallData)));
     models.push(stored);
   }
   return models;

@@ -2,8 +2,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogueOf } from '../../dist/data/catalogue.js';
 import { useThreads } from '../../dist/engine/addon.js';
-import { buildLists, listAt } from '../../dist/engine/lists.js';
-import { Random } from '../../dist/engine/random.js';
+import { buildLists, listAt } from '../../dist/core/ragged.js';
+import { Random } from '../../dist/core/random.js';
 import { readData } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
 import { easeWeights, MAX_EASE_COURSES } from '../../dist/methods/baselines/ease.js';
@@ -129,7 +129,7 @@ test('a search climbs either way to the peak, and stays put on level ground', as
 test('ease refuses a catalogue too large for it', async () => {
   const none = (count) => buildLists(count, () => []);
   await assertRefused(
-    () => easeWeights({ histories: none(1), takers: none(MAX_EASE_COURSES + 1) }, 10),
+    () => easeWeights({ histories: none(1), learnersOf: none(MAX_EASE_COURSES + 1) }, 10),
     /at most 25000 courses.*trail or rp3beta/,
   );
 });

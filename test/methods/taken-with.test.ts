@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { Model, readData } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
 import { onEachSimdLevel } from '../support/numbers.js';
@@ -9,19 +9,19 @@ test('a reason counts the learners who took both, whatever the sizes of the cour
   const random = new Random(1);
   const sizes = [1, 2, 15, 16, 17, 31, 32, 33, 64, 65, 1025, 1999];
   // From everyone, and from the first and last few, so that lists overlap in the middle and at either end.
-  const takers = sizes.flatMap((size) => {
+  const learnersOf = sizes.flatMap((size) => {
     const few = random.permutation(Math.min(2 * size, 2000)).subarray(0, size);
     return [random.permutation(2000).subarray(0, size), few, few.map((learner) => 1999 - learner)];
   });
-  const enrolments = takers.flatMap((learners, course) =>
+  const enrolments = learnersOf.flatMap((learners, course) =>
     Array.from(learners, (learner) => ({ user: `u${1e4 + learner}`, course: `c${course}` })),
   );
   const stored = await fit(await readData({ enrolments }), { method: 'rp3beta', reasonLearners: 1 });
   const model = await Model.open(stored);
   await onEachSimdLevel(() => {
-    takers.forEach((first, a) => {
+    learnersOf.forEach((first, a) => {
       const took = new Set(first);
-      takers.forEach((second, b) => {
+      learnersOf.forEach((second, b) => {
         if (a === b) return;
         const [{ path }] = model.similar(`c${a}`, { only: [`c${b}`] })[0].reasons;
         const counted = path.length === 2 ? path[1].count : 0;

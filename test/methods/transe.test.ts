@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Model, readData, type Query } from '../../dist/index.js';
-import { fit, refresh } from '../../dist/jobs/fit.js';
+import { fit, updateModel } from '../../dist/jobs/fit.js';
 import { assertClose } from '../support/numbers.js';
 import { school, Truth } from '../support/school.js';
 
@@ -32,9 +32,9 @@ test('serves a known learner as it does a new one with that history', () => {
 test('adds back the log of the sampling weight, unless told not to', async () => {
   const plain = await train({ popularity: 0 });
   for (const course of ['c3', 'c20']) {
-    const takers = rows.enrolments.filter((row) => row.course === course).length;
+    const learnersOf = rows.enrolments.filter((row) => row.course === course).length;
     const added = scoreOf(model, { history: ['c1'] }, course) - scoreOf(plain, { history: ['c1'] }, course);
-    assertClose([added], [0.75 * Math.log(takers)]);
+    assertClose([added], [0.75 * Math.log(learnersOf)]);
   }
 });
 
@@ -53,7 +53,7 @@ test('an update leaves old vectors alone, refits who changed, and places a new c
   for (let u = 1; u < 400; u += 4)
     today.enrolments.push({ user: `learner-${u}`, course: 'a new one', position: 99 });
   for (const course of ['c31', 'c35']) today.enrolments.push({ user: 'learner-0', course, position: 99 });
-  const updated = await Model.open(await refresh(model.share(), await readData(today)));
+  const updated = await Model.open(await updateModel(model.share(), await readData(today)));
 
   assert.is(scoreOf(updated, { user: 'learner-2' }, 'c1'), scoreOf(model, { user: 'learner-2' }, 'c1'));
   assert.ok(scoreOf(updated, { user: 'learner-0' }, 'c27') > scoreOf(model, { user: 'learner-0' }, 'c27'));
@@ -65,7 +65,7 @@ test('an update leaves old vectors alone, refits who changed, and places a new c
 });
 
 test('an update with the same data changes nothing', async () => {
-  assert.equal((await refresh(model.share(), data)).tensors, model.share().tensors);
+  assert.equal((await updateModel(model.share(), data)).tensors, model.share().tensors);
 });
 
 test.run();

@@ -65,10 +65,10 @@ test('the directory agrees with the rows', async () => {
 
   const retired = { course: 'c5', name: 'Course 5', learners: truth.count('c5', 'c5'), retired: true };
   assert.equal(await directory.findCourses('c5', 1), [retired]);
-  const takers = (await directory.findCourses('', 40)).map(({ learners }) => learners);
+  const learnersOf = (await directory.findCourses('', 40)).map(({ learners }) => learners);
   assert.equal(
-    takers,
-    takers.toSorted((a, b) => b - a),
+    learnersOf,
+    learnersOf.toSorted((a, b) => b - a),
   );
 
   const columns = await directory.columns();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { writeTensorFile } from '../../dist/engine/safetensors.js';
+import { writeTensorFile } from '../../dist/core/safetensors.js';
 import { load, Model, readData } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
 import { school } from '../support/school.js';

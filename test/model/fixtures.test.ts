@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { load, type Recommendation } from '../../dist/index.js';
-import { refresh } from '../../dist/jobs/fit.js';
+import { updateModel } from '../../dist/jobs/fit.js';
 import { METHOD_NAMES } from '../../dist/methods/registry.js';
 import { assertClose, onEachSimdLevel } from '../support/numbers.js';
 import { ROOT } from '../support/scratch.js';
@@ -39,7 +39,7 @@ for (const file of files) {
         assert.equal(paths(model.recommend(query)), paths(list));
         assertClose(scores(model.recommend(query)), scores(list), 1e-3);
       }
-      assert.is((await refresh(model.share(), smallData)).info.method, model.info.method);
+      assert.is((await updateModel(model.share(), smallData)).info.method, model.info.method);
     });
   });
 }

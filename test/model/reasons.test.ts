@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { findNode, findRelation } from '../../dist/data/dataset.js';
-import { NONE } from '../../dist/engine/tensors.js';
+import { NONE } from '../../dist/core/tensors.js';
 import { Model, readData } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
 import { ENROLLED, LEARNER, TAKEN_NEXT, TAKEN_WITH } from '../../dist/methods/recommender.js';

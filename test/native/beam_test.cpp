@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "cpu/edge_scorers.h"
+#include "cpu/graph/edge_scorers.h"
 #include "cpu/serving/recommender.h"
-#include "cuda/backend.h"
-#include "cuda/star/ranker.h"
+#include "cuda/methods/star/ranker.h"
+#include "cuda/runtime/backend.h"
 #include "harness.h"
 
 namespace kgtrail::test {
@@ -28,27 +28,27 @@ struct World {
     for (const uint32_t flag : samples.ids(kNodes, 3)) ends.push_back(flag);
   }
 
-  void compare(StepScorer& scorer, const gpu::ScorerCopy& on_card, BeamRules rules, Ids starts,
+  void compare(StepScorer& scorer, const gpu::ScorerCopy& on_gpu, BeamRules rules, Ids starts,
                bool filtered) const {
     const auto filter = filtered ? Span<const uint8_t>(ends) : Span<const uint8_t>();
-    const BeamPaths card = gpu::beam_search(*resident, on_card.get(), rules, {starts, {}, filter, {}});
+    const BeamPaths gpu = gpu::beam_search(*resident, on_gpu.get(), rules, {starts, {}, filter, {}});
     if (filtered) rules.may_end = [&](size_t, uint32_t node) { return ends[node] != 0; };
     Beam beam;
     beam.search(starts, rules, scorer);
     const BeamPaths& cpu = beam.paths();
     expect(starts.empty() || cpu.size() > 0, "the case finds no path");
-    expect(card.starts == cpu.starts && card.nodes == cpu.nodes && card.relations == cpu.relations,
+    expect(gpu.starts == cpu.starts && gpu.nodes == cpu.nodes && gpu.relations == cpu.relations,
            "paths differ");
-    expect_close(card.scores, cpu.scores, "scores");
+    expect_close(gpu.scores, cpu.scores, "scores");
   }
 
-  void compare_rules(StepScorer& scorer, const gpu::ScorerCopy& on_card) const {
+  void compare_rules(StepScorer& scorer, const gpu::ScorerCopy& on_gpu) const {
     const std::vector<uint32_t> starts{0, 5, kNodes - 1, 5, 77};
-    compare(scorer, on_card, {{5, 3, 2}, {}, {}}, starts, true);
-    compare(scorer, on_card, {{3, 2, 2, 1}, {{kNone, 1, kNone, kNone}, {2, kNone, kNone, 0}}, {}}, starts,
+    compare(scorer, on_gpu, {{5, 3, 2}, {}, {}}, starts, true);
+    compare(scorer, on_gpu, {{3, 2, 2, 1}, {{kNone, 1, kNone, kNone}, {2, kNone, kNone, 0}}, {}}, starts,
             false);
-    compare(scorer, on_card, {{5000}, {}, {}}, starts, false);
-    compare(scorer, on_card, {{2, 2}, {}, {}}, {}, false);
+    compare(scorer, on_gpu, {{5000}, {}, {}}, starts, false);
+    compare(scorer, on_gpu, {{2, 2}, {}, {}}, {}, false);
   }
 
   Samples samples;
@@ -81,12 +81,12 @@ const Case kNaN("a step that scores NaN, of either sign, comes last", [] {
   for (size_t node = 1; node < kNodes; node += 3) nodes.data[node] = node % 2 == 0 ? NAN : -NAN;
   const Embeddings embeddings{nodes, world.samples.exact_matrix(kRelations, 1), {}};
   TransEScorer scorer(world.graph, embeddings, Metric::kDot);
-  const gpu::ScorerCopy on_card = gpu::upload_transe(embeddings, Metric::kDot);
-  world.compare_rules(scorer, on_card);
+  const gpu::ScorerCopy on_gpu = gpu::upload_transe(embeddings, Metric::kDot);
+  world.compare_rules(scorer, on_gpu);
 
   const std::vector<uint32_t> hub{0};
   const std::vector<float> scores =
-      gpu::beam_search(*world.resident, on_card.get(), {{1000}, {}, {}}, {hub, {}, {}, {}}).scores;
+      gpu::beam_search(*world.resident, on_gpu.get(), {{1000}, {}, {}}, {hub, {}, {}, {}}).scores;
   const auto is_number = [](float score) { return !std::isnan(score); };
   expect(std::isnan(scores.back()) && std::is_partitioned(scores.begin(), scores.end(), is_number),
          "a NaN is ahead of a number");
@@ -100,8 +100,8 @@ const Case kOverflow("a weight of 0 cancels a product that overflowed", [] {
   WeightScorer scorer(graph);
   Beam cpu;
   cpu.search(start, rules, scorer);
-  const BeamPaths card = gpu::beam_search(*gpu::upload_graph(graph), nullptr, rules, {start, {}, {}, {}});
-  expect(cpu.paths().scores.at(0) == 0 && card.scores.at(0) == 0, "the score is not 0");
+  const BeamPaths gpu = gpu::beam_search(*gpu::upload_graph(graph), nullptr, rules, {start, {}, {}, {}});
+  expect(cpu.paths().scores.at(0) == 0 && gpu.scores.at(0) == 0, "the score is not 0");
 });
 
 PolicyWeights sample_policy(Samples& samples, size_t dim, Heads heads, size_t relations) {
@@ -127,9 +127,9 @@ void compare_policies(size_t dim, Heads heads, const Pruning& pruning) {
   const Environment environment{world.graph, embeddings.nodes, embeddings.relations, pruning};
   const PackedPolicy packed(weights);
   PolicyScorer scorer(environment, &packed);
-  const gpu::ScorerCopy on_card = gpu::upload_policy(embeddings, weights, pruning);
-  if (dim < kMaxEmbeddingDim) return world.compare_rules(scorer, on_card);
-  world.compare(scorer, on_card, {{2, 2}, {}, {}}, std::vector<uint32_t>{5}, false);
+  const gpu::ScorerCopy on_gpu = gpu::upload_policy(embeddings, weights, pruning);
+  if (dim < kMaxEmbeddingDim) return world.compare_rules(scorer, on_gpu);
+  world.compare(scorer, on_gpu, {{2, 2}, {}, {}}, std::vector<uint32_t>{5}, false);
 }
 
 const Case kPolicy("beam search by a policy, through both layers of pruning", [] {
@@ -163,16 +163,16 @@ struct School {
       views.end_list();
     }
     retired[3] = 1;
-    takers = transpose(histories.view(), kCourses);
+    learners = transpose(histories.view(), kCourses);
     facts = build_graph(kCourses + kTeachers, {heads, relations, tails, {}});
     catalogue = {histories.view(), views.view(),
-                 takers.view(),    {facts.offsets, facts.tails, facts.relations, {}, 4},
+                 learners.view(),  {facts.offsets, facts.tails, facts.relations, {}, 4},
                  popular,          retired};
     catalogue.prerequisite = kRequires;
   }
 
   Samples samples;
-  OwnedLists histories, views, takers;
+  OwnedLists histories, views, learners;
   OwnedGraph facts;
   std::vector<uint32_t> popular;
   std::vector<uint8_t> retired;
@@ -205,13 +205,13 @@ const Case kStar("StAR's lists and reasons, for new learners and under filters",
                                    {11, {}, 30, 2, 0, {{}, {}, {}, true}},
                                    {kNone, history, 30, 2, 0, {{}, barred, {teachers, others}, true}}};
   const StarRanker on_cpu(school.catalogue, model);
-  const std::unique_ptr<Ranker> on_card = gpu::make_star_ranker(school.catalogue, model);
+  const std::unique_ptr<Ranker> on_gpu = gpu::make_star_ranker(school.catalogue, model);
   const Recommendations cpu = Recommender(school.catalogue, on_cpu).recommend(queries);
-  const Recommendations card = Recommender(school.catalogue, *on_card).recommend(queries);
-  expect(card.courses == cpu.courses && card.reached == cpu.reached && card.scores == cpu.scores,
+  const Recommendations gpu = Recommender(school.catalogue, *on_gpu).recommend(queries);
+  expect(gpu.courses == cpu.courses && gpu.reached == cpu.reached && gpu.scores == cpu.scores,
          "lists differ");
   const auto same = [](const Step& a, const Step& b) { return a.node == b.node && a.relation == b.relation; };
-  expect(std::equal(card.paths.steps.begin(), card.paths.steps.end(), cpu.paths.steps.begin(),
+  expect(std::equal(gpu.paths.steps.begin(), gpu.paths.steps.end(), cpu.paths.steps.begin(),
                     cpu.paths.steps.end(), same),
          "reasons differ");
 });

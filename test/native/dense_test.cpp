@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "cpu/top_n.h"
-#include "cuda/backend.h"
+#include "cpu/kernels/top_n.h"
+#include "cuda/runtime/backend.h"
 #include "harness.h"
 
 namespace kgtrail::test {
@@ -12,17 +12,17 @@ void compare_transe(size_t dim, size_t nodes, size_t heads, Metric metric) {
   Samples samples;
   const Embeddings embeddings{samples.matrix(nodes, dim), samples.matrix(3, dim), samples.floats(nodes)};
   const Edges triples{samples.ids(heads, nodes), samples.ids(heads, 3), samples.ids(heads, nodes), {}};
-  std::vector<float> card(heads), cpu(heads);
-  gpu::score_triples(embeddings, metric, triples, card.data());
+  std::vector<float> gpu(heads), cpu(heads);
+  gpu::score_triples(embeddings, metric, triples, gpu.data());
   score_triples(embeddings, metric, triples, cpu.data());
-  expect_close(card, cpu, "triples");
+  expect_close(gpu, cpu, "triples");
 
   for (const Ids candidates : {Ids(), Ids(samples.ids(5, nodes))}) {
     const size_t cols = candidates.empty() ? nodes : candidates.size();
-    const Matrix on_card = samples.matrix(heads, cols), on_cpu = samples.matrix(heads, cols);
-    gpu::score_candidates(embeddings, metric, triples.heads, triples.relations, candidates, on_card);
+    const Matrix on_gpu = samples.matrix(heads, cols), on_cpu = samples.matrix(heads, cols);
+    gpu::score_candidates(embeddings, metric, triples.heads, triples.relations, candidates, on_gpu);
     score_candidates(embeddings, metric, triples.heads, triples.relations, candidates, on_cpu);
-    expect_close(values_of(on_card), values_of(on_cpu), "candidates");
+    expect_close(values_of(on_gpu), values_of(on_cpu), "candidates");
   }
 }
 
@@ -47,15 +47,15 @@ struct Nearest {
 
 // Rounding may swap two vectors whose cosines all but tie, so an id is judged by its cosine on the CPU.
 void compare_nearest(ConstMatrix vectors, ConstMatrix queries, size_t n) {
-  const Nearest card(gpu::cosine_top_n, vectors, queries, n), cpu(cosine_top_n, vectors, queries, n);
+  const Nearest gpu(gpu::cosine_top_n, vectors, queries, n), cpu(cosine_top_n, vectors, queries, n);
   const Nearest all(cosine_top_n, vectors, queries, vectors.rows);
-  expect_close(card.scores, cpu.scores, "cosines");
-  for (size_t i = 0; i < card.ids.size(); ++i) {
+  expect_close(gpu.scores, cpu.scores, "cosines");
+  for (size_t i = 0; i < gpu.ids.size(); ++i) {
     const auto row = all.ids.begin() + i / n * vectors.rows;
-    const size_t place = std::find(row, row + vectors.rows, card.ids[i]) - all.ids.begin();
+    const size_t place = std::find(row, row + vectors.rows, gpu.ids[i]) - all.ids.begin();
     expect(std::abs(all.scores.at(place) - cpu.scores[i]) < 1e-5, "an id is not that of its cosine");
     if (i % n == 0) continue;
-    expect(std::pair(-card.scores[i - 1], card.ids[i - 1]) < std::pair(-card.scores[i], card.ids[i]),
+    expect(std::pair(-gpu.scores[i - 1], gpu.ids[i - 1]) < std::pair(-gpu.scores[i], gpu.ids[i]),
            "out of order");
   }
 }
@@ -74,8 +74,8 @@ const Case kTies("cosine top-N breaks ties by id, zero vectors too", [] {
   const Matrix vectors = samples.exact_matrix(5000, 1), queries = samples.exact_matrix(3, 1);
   vectors.data[7] = queries.data[2] = 0;
   for (const size_t n : {1, 2049, 4999}) {
-    const Nearest card(gpu::cosine_top_n, vectors, queries, n), cpu(cosine_top_n, vectors, queries, n);
-    expect(card.ids == cpu.ids, "ids differ");
+    const Nearest gpu(gpu::cosine_top_n, vectors, queries, n), cpu(cosine_top_n, vectors, queries, n);
+    expect(gpu.ids == cpu.ids, "ids differ");
   }
 });
 
@@ -101,22 +101,22 @@ void compare_hyperedges(size_t dim, size_t heads, std::initializer_list<size_t> 
   const Hypergraph graph{table(), table(),      table(),
                          heads,   lists.view(), samples.floats(weighted ? members : 0)};
 
-  const Matrix card = samples.matrix(sizes.size(), dim), cpu = samples.matrix(sizes.size(), dim);
-  gpu::aggregate_hyperedges(graph, card);
+  const Matrix gpu = samples.matrix(sizes.size(), dim), cpu = samples.matrix(sizes.size(), dim);
+  gpu::aggregate_hyperedges(graph, gpu);
   aggregate_hyperedges(graph, cpu);
-  expect_close(values_of(card), values_of(cpu), "sums");
+  expect_close(values_of(gpu), values_of(cpu), "sums");
 
-  std::vector<float> card_weights(members), cpu_weights(members);
-  const HypergraphGradients on_card{table(), table(), table(), card_weights},
+  std::vector<float> gpu_weights(members), cpu_weights(members);
+  const HypergraphGradients on_gpu{table(), table(), table(), gpu_weights},
       on_cpu{table(), table(), table(), cpu_weights};
   const Matrix upstream = samples.matrix(sizes.size(), dim);
-  gpu::hyperedge_gradients(graph, upstream, on_card);
+  gpu::hyperedge_gradients(graph, upstream, on_gpu);
   hyperedge_gradients(graph, upstream, on_cpu);
-  expect_close(card_weights, cpu_weights, "gradients of the weights");
-  expect_close(values_of(on_card.vertices), values_of(on_cpu.vertices), "gradients of the vertices");
+  expect_close(gpu_weights, cpu_weights, "gradients of the weights");
+  expect_close(values_of(on_gpu.vertices), values_of(on_cpu.vertices), "gradients of the vertices");
   if (heads == 0) return;
-  expect_close(values_of(on_card.queries), values_of(on_cpu.queries), "gradients of the queries");
-  expect_close(values_of(on_card.keys), values_of(on_cpu.keys), "gradients of the keys");
+  expect_close(values_of(on_gpu.queries), values_of(on_cpu.queries), "gradients of the queries");
+  expect_close(values_of(on_gpu.keys), values_of(on_cpu.keys), "gradients of the keys");
 }
 
 const Case kHyperedges("hyperedge aggregation, forward and backward", [] {

@@ -1,4 +1,4 @@
-// Each case gives one input to the CPU's code and to the card's, and compares. The CPU's side is held to
+// Each case gives one input to the CPU's code and to the GPU's, and compares. The CPU's side is held to
 // plain oracles, at the same sizes, by the tests in test/engine and test/methods/star.
 #pragma once
 
@@ -23,12 +23,12 @@ inline void expect(bool condition, const std::string& what) {
   if (!condition) throw std::logic_error(what);
 }
 
-inline void expect_close(Floats card, Floats cpu, const std::string& what) {
-  expect(card.size() == cpu.size(), what + " differ in number");
+inline void expect_close(Floats gpu, Floats cpu, const std::string& what) {
+  expect(gpu.size() == cpu.size(), what + " differ in number");
   for (size_t i = 0; i < cpu.size(); ++i) {
-    if (std::isnan(card[i]) && std::isnan(cpu[i])) continue;
-    if (std::abs(card[i] - cpu[i]) <= 2e-4f * std::max(1.0f, std::abs(cpu[i]))) continue;
-    expect(false, what + "[" + std::to_string(i) + "] is " + std::to_string(card[i]) + ", not " +
+    if (std::isnan(gpu[i]) && std::isnan(cpu[i])) continue;
+    if (std::abs(gpu[i] - cpu[i]) <= 2e-4f * std::max(1.0f, std::abs(cpu[i]))) continue;
+    expect(false, what + "[" + std::to_string(i) + "] is " + std::to_string(gpu[i]) + ", not " +
                       std::to_string(cpu[i]));
   }
 }

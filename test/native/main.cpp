@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "cuda/backend.h"
+#include "cuda/runtime/backend.h"
 #include "harness.h"
 
 namespace kgtrail::test {

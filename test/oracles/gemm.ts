@@ -1,4 +1,4 @@
-import type { Activation, Product } from '../../dist/engine/gemm.js';
+import type { Activation, Product } from '../../dist/tensor/gemm.js';
 
 const ACTIVATIONS: Record<Activation, (x: number) => number> = {
   none: (x) => x,

@@ -1,6 +1,6 @@
 // StAR's states, pruning and search, one path at a time, with the network itself as the policy.
 import type { Csr } from '../../dist/engine/csr.js';
-import { NONE } from '../../dist/engine/tensors.js';
+import { NONE } from '../../dist/core/tensors.js';
 import type { StarConfig } from '../../dist/methods/star/config.js';
 import { STATE_TOKENS } from '../../dist/methods/star/environment.js';
 import type { ActorCritic } from '../../dist/methods/star/network.js';

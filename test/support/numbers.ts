@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import { SIMD_LEVELS, simd, type SimdLevel } from '../../dist/engine/simd.js';
 
 export const AWKWARD_SIZES = [1, 33, 1025];

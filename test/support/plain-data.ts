@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { courseCount, learnerCount, typeOf, type Dataset } from '../../dist/data/dataset.js';
 import { textAt } from '../../dist/data/texts.js';
-import { listAt } from '../../dist/engine/lists.js';
+import { listAt } from '../../dist/core/ragged.js';
 import { scratchFolder } from './scratch.js';
 
 const root = scratchFolder();

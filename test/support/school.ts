@@ -1,6 +1,6 @@
 // A small synthetic data set with every kind of fact, and a check of paths that reads its rows directly.
 import * as assert from 'uvu/assert';
-import { Random } from '../../dist/engine/random.js';
+import { Random } from '../../dist/core/random.js';
 import type { PathStep, Recommendation } from '../../dist/index.js';
 
 export interface School {

@@ -3,7 +3,7 @@ import { catalogueOf } from '../../dist/data/catalogue.js';
 import { learnerCount, nodeCount, type Dataset } from '../../dist/data/dataset.js';
 import { operation } from '../../dist/engine/addon.js';
 import type { Csr } from '../../dist/engine/csr.js';
-import { share } from '../../dist/engine/tensors.js';
+import { share } from '../../dist/core/tensors.js';
 import { starSchema } from '../../dist/methods/star/config.js';
 import { ActorCritic } from '../../dist/methods/star/network.js';
 import type { PolicyWeights } from '../../dist/methods/star/weights.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { gemm, type Product } from '../../dist/engine/gemm.js';
+import { gemm, type Product } from '../../dist/tensor/gemm.js';
 import { plainGemm } from '../oracles/gemm.js';
 import { assertClose, AWKWARD_SIZES, normals, onEachSimdLevel } from '../support/numbers.js';
 

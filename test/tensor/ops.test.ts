@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { buildLists } from '../../dist/engine/lists.js';
-import { Random } from '../../dist/engine/random.js';
+import { buildLists } from '../../dist/core/ragged.js';
+import { Random } from '../../dist/core/random.js';
 import {
   crossEntropy,
   dense,

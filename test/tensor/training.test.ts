@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { useThreads } from '../../dist/engine/addon.js';
-import { InputError } from '../../dist/engine/errors.js';
-import { buildLists, listAt } from '../../dist/engine/lists.js';
-import { Random } from '../../dist/engine/random.js';
+import { InputError } from '../../dist/core/errors.js';
+import { buildLists, listAt } from '../../dist/core/ragged.js';
+import { Random } from '../../dist/core/random.js';
 import {
   Adam,
   crossEntropy,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ascending.h"
-#include "cpu/graph.h"
+#include "cpu/graph/graph.h"
 
 namespace kgtrail {
 

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "core/span.h"
-#include "cpu/graph.h"
+#include "cpu/graph/graph.h"
 
 namespace kgtrail {
 
 // Nodes are numbered courses first, then attribute values. Learners have numbers of their own.
 struct Catalogue {
-  Lists histories;  // learner -> courses, oldest first if `ordered`
-  Lists views;      // learner -> video nodes
-  Lists takers;     // course -> learners, ascending
+  Lists histories;    // learner -> courses, oldest first if `ordered`
+  Lists views;        // learner -> video nodes
+  Lists learners_of;  // course -> learners, ascending
   // Every fact both ways, each node's edges by ascending tail. Relation 2r is the data's relation r, and
   // 2r + 1 is its reverse.
   Graph facts;
@@ -18,13 +18,13 @@ struct Catalogue {
   Span<const uint8_t> retired;
   bool ordered = false;
   uint32_t prerequisite = kNone;  // the relation in `facts` from a course to one that it requires
-  uint32_t min_learners = 3;      // a step that rests on fewer would tell on them
+  uint32_t min_learners = 3;      // a step that rests on fewer could identify them
 
-  size_t courses() const { return takers.size(); }
+  size_t courses() const { return learners_of.size(); }
   size_t learners() const { return histories.size(); }
   size_t nodes() const { return facts.nodes(); }
   bool is_course(uint32_t node) const { return node < courses(); }
-  uint32_t enrolments(uint32_t course) const { return static_cast<uint32_t>(takers.length(course)); }
+  uint32_t enrolments(uint32_t course) const { return static_cast<uint32_t>(learners_of.length(course)); }
 };
 
 }  // namespace kgtrail

@@ -39,7 +39,7 @@ LinkedCourses::LinkedCourses(const Catalogue& catalogue) : words_((catalogue.cou
         for (size_t word = 0; word < hubs[node].size(); ++word) row[word] |= hubs[node][word];
       }
       std::fill(together.begin(), together.end(), 0);
-      for (const uint32_t learner : catalogue.takers[source]) {
+      for (const uint32_t learner : catalogue.learners_of[source]) {
         for (const uint32_t course : catalogue.histories[learner]) {
           if (++together[course] == catalogue.min_learners) set_bit(row, course);
         }

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "cpu/intersection.h"
+#include "cpu/kernels/intersection.h"
 
 namespace kgtrail {
 namespace {
@@ -91,8 +91,8 @@ std::vector<uint32_t> bridges_to(const Catalogue& catalogue, uint32_t course) {
       if (is_new && catalogue.is_course(node) && bridges.size() < room) bridges.push_back(node);
     }
   };
-  const Ids takers = catalogue.takers[course];
-  for (const uint32_t learner : takers.first(std::min(takers.size(), kBridges))) {
+  const Ids learners = catalogue.learners_of[course];
+  for (const uint32_t learner : learners.first(std::min(learners.size(), kBridges))) {
     take(catalogue.histories[learner], kBridges / 2);
   }
   for (const uint32_t node : catalogue.facts.neighbours(course)) {
@@ -162,7 +162,7 @@ bool add_fact_path(const Catalogue& catalogue, uint32_t source, uint32_t course,
 }
 
 uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second) {
-  return count_common(catalogue.takers[first], catalogue.takers[second]);
+  return count_common(catalogue.learners_of[first], catalogue.learners_of[second]);
 }
 
 }  // namespace kgtrail

@@ -6,9 +6,9 @@
 
 #include "core/parallel.h"
 #include "core/pieces.h"
+#include "cpu/kernels/top_n_math.h"
 #include "cpu/serving/diversity.h"
 #include "cpu/serving/popular.h"
-#include "cpu/top_n_math.h"
 
 namespace kgtrail {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/parallel.h"
-#include "cpu/rows.h"
+#include "cpu/kernels/rows.h"
 
 namespace kgtrail {
 namespace {

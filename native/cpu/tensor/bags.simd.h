@@ -1,4 +1,4 @@
-#include "cpu/weighted_sum.simd.h"
+#include "cpu/kernels/weighted_sum.simd.h"
 
 void pool_bag(ConstMatrix table, Ids ids, const float* weights, float* sum) {
   const auto row_at = [&](size_t i) { return table.row(ids[i]); };

@@ -4,7 +4,7 @@
 
 #include "core/parallel.h"
 #include "core/pieces.h"
-#include "cpu/gemm.h"
+#include "cpu/kernels/gemm.h"
 
 namespace kgtrail {
 namespace {

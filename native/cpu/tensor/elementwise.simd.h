@@ -1,4 +1,4 @@
-#include "cpu/activation.simd.h"
+#include "cpu/kernels/activation.simd.h"
 
 template <Formula F>
 KGTRAIL_INLINE Vec compute(Vec a, [[maybe_unused]] Vec b) {

@@ -1,7 +1,7 @@
 #include "cpu/tensor/losses.h"
 
 #include "core/parallel.h"
-#include "cpu/rows.h"
+#include "cpu/kernels/rows.h"
 
 #define KGTRAIL_SIMD_SOURCE "cpu/tensor/losses.simd.h"
 #include "core/simd_targets.h"

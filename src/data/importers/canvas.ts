@@ -1,5 +1,5 @@
 // A Canvas SIS export or provisioning report. users.csv is never opened.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import type { Columns } from '../reader/headings.js';
 import { checkTime } from '../reader/times.js';
 import { findFile, tableNamed } from '../tables/open.js';

@@ -1,7 +1,7 @@
 // What every importer is given: the source's files, the reader, and the folder being written.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { bareName, quote } from '../cells.js';
-import type { Account } from '../reader/account.js';
+import type { ReadReport } from '../reader/report.js';
 import { EDGE_COLUMNS } from '../reader/edges.js';
 import type { Column, Columns } from '../reader/headings.js';
 import { readRows, type Start } from '../reader/rows.js';
@@ -53,7 +53,7 @@ export interface BareFormat<Role extends string> {
 
 export class ImportJob {
   readonly warnings: string[] = [];
-  readonly accounts: Account[] = [];
+  readonly reports: ReadReport[] = [];
   readonly folder: string;
   readonly options: ImportOptions;
   readonly start: StartFile;
@@ -93,15 +93,15 @@ export class ImportJob {
   }
 
   async scan<Role extends string>(table: Table, columns: Columns<Role>, start: Start<Role>): Promise<void> {
-    this.accounts.push(await readRows(table, columns, start));
+    this.reports.push(await readRows(table, columns, start));
   }
 
   read<Role extends string>(table: Table, columns: Columns<Role>, take: Take<Role>): Promise<void> {
     const roles = Object.keys(columns) as Role[];
-    return this.scan(table, columns, (at, account) => (cells, line) => {
+    return this.scan(table, columns, (at, report) => (cells, line) => {
       const row = {} as Fields<Role>;
       for (const role of roles) row[role] = cells[at[role]] ?? '';
-      take(row, (reason) => account.drop(reason, 1, line));
+      take(row, (reason) => report.drop(reason, 1, line));
     });
   }
 
@@ -130,7 +130,7 @@ export class ImportJob {
     };
     await this.read(this.plain(path, rowOf, roles), columns, take);
     if (!started && refusals.length > 0) throw refusals[0];
-    this.accounts.at(-1)?.drop('a title or a header', refusals.length);
+    this.reports.at(-1)?.drop('a title or a header', refusals.length);
   }
 
   /** Takes head_type, head, relation, tail_type, tail. */

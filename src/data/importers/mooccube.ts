@@ -1,7 +1,7 @@
 // MOOCCube as it is published: JSON Lines in entities/, and tab-separated pairs (also named .json) in relations/.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { bareName, splitValues } from '../cells.js';
 import { checkTime } from '../reader/times.js';
 import { append, optional, required, unchecked, type BareFormat, type ImportJob, type Take } from './job.js';

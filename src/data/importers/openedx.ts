@@ -1,5 +1,5 @@
 // An Open edX data package, or the same tables from its database. There may be one file for each run.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { isBlank, parseFlag, quote } from '../cells.js';
 import type { Columns } from '../reader/headings.js';
 import { checkTime } from '../reader/times.js';

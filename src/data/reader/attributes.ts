@@ -1,5 +1,5 @@
 // Which columns of the courses file are attributes. The rest would only add dead ends and senseless reasons.
-import { NONE } from '../../engine/tensors.js';
+import { NONE } from '../../core/tensors.js';
 import { bareName, isBlank, splitValues } from '../cells.js';
 import { LIMITS } from '../limits.js';
 import { RESERVED_RELATIONS, type FactGroup, type Facts } from './facts.js';

@@ -1,9 +1,9 @@
-import { InputError } from '../../engine/errors.js';
-import { NONE } from '../../engine/tensors.js';
+import { InputError } from '../../core/errors.js';
+import { NONE } from '../../core/tensors.js';
 import { bareName, isBlank, parseFlag, quote, splitValues } from '../cells.js';
 import { formatCount, LIMITS, pastLimit } from '../limits.js';
 import { locating, type Table } from '../tables/table.js';
-import type { Account, ColumnReport } from './account.js';
+import type { ReadReport, ColumnReport } from './report.js';
 import { AttributeColumn, forbiddenColumn } from './attributes.js';
 import type { Facts } from './facts.js';
 import { COURSE, preferring, typeName, type Columns } from './headings.js';
@@ -13,7 +13,7 @@ import { readRows } from './rows.js';
 
 /** What the courses file says besides facts, by each course's number in `facts.courseIds`. */
 export interface Courses {
-  account: Account;
+  report: ReadReport;
   /** Of every course that has a row. */
   names: Map<number, string>;
   retired: Set<number>;
@@ -85,31 +85,27 @@ function startAttributes(reports: ColumnReport[], facts: Facts, options: ReadOpt
   });
 }
 
-function judgeAttributes(attributes: Attribute[], facts: Facts, account: Account): void {
-  for (const { report, column } of attributes) {
-    report.leftOut = column.objection();
-    if (!report.leftOut) report.takenAs = `relation ${column.group.relation}`;
+function judgeAttributes(attributes: Attribute[], facts: Facts, report: ReadReport): void {
+  for (const { report: verdict, column } of attributes) {
+    verdict.leftOut = column.objection();
+    if (!verdict.leftOut) verdict.takenAs = `relation ${column.group.relation}`;
     else {
       facts.remove(column.group, () => true);
-      account.warn(
-        `left out the column ${quote(report.heading)} (${report.leftOut}). --keep-columns would use it.`,
+      report.warn(
+        `left out the column ${quote(verdict.heading)} (${verdict.leftOut}). --keep-columns would use it.`,
       );
     }
   }
 }
 
 /** A course that is known only as a prerequisite still has to be taken first, but cannot be recommended. */
-function addPrerequisites(
-  required: Map<number, string[]>,
-  facts: Facts,
-  { account, retired }: Courses,
-): void {
+function addPrerequisites(required: Map<number, string[]>, facts: Facts, { report, retired }: Courses): void {
   const { courseIds } = facts;
   const known = courseIds.ids.length;
   const isKnown = (id: string): boolean => courseIds.find(id) !== NONE;
   const ids = [...required.values()].flat().filter((id) => !/^none$/i.test(id) || isKnown(id));
   if (ids.length > 0 && !ids.some(isKnown) && ids.some((id) => id.includes(' '))) {
-    return account.warn(`left out the prerequisites, which must be course ids and not ${quote(ids[0])}.`);
+    return report.warn(`left out the prerequisites, which must be course ids and not ${quote(ids[0])}.`);
   }
   for (const id of ids) courseIds.add(id);
   const group = facts.addGroup({
@@ -127,7 +123,7 @@ function addPrerequisites(
   const unknown = courseIds.ids.slice(known);
   unknown.forEach((_, i) => retired.add(known + i));
   if (unknown.length === 0) return;
-  account.warn(
+  report.warn(
     `some prerequisites (${formatCount(unknown.length)}, such as ${quote(unknown[0])}) are no known course, and count as retired.`,
   );
 }
@@ -138,17 +134,17 @@ export async function readCourses(table: Table, facts: Facts, options: ReadOptio
   const required = new Map<number, string[]>();
   let attributes: Attribute[] = [];
 
-  const account = await readRows(table, courseColumns(facts, options), (at, account) => {
-    const { columns } = account.report;
+  const report = await readRows(table, courseColumns(facts, options), (at, report) => {
+    const { columns } = report.summary;
     attributes = startAttributes(columns, facts, options);
     const cellAt = (cells: string[], place: number): string =>
       place >= 0 && columns[place].takenAs ? cells[place] : '';
     return (cells, line) => {
-      if (columns.length > 1 && isRemark(cells, at.course, facts)) return account.drop('a remark', 1, line);
+      if (columns.length > 1 && isRemark(cells, at.course, facts)) return report.drop('a remark', 1, line);
       const course = facts.courseIds.add(cells[at.course]);
       const [name, earlier] = [cellAt(cells, at.name), names.get(course)];
       if (name.length > LIMITS.id) throw pastLimit('id', 'characters in a name', `Shorten ${quote(name)}.`);
-      if (earlier !== undefined) account.merge('a repeated course', 1);
+      if (earlier !== undefined) report.merge('a repeated course', 1);
       // Of two names, the same one wins whichever row comes first.
       if (!earlier || name > earlier) names.set(course, detach(name));
       if (parseFlag(cellAt(cells, at.retired), 'retired')) retired.add(course);
@@ -162,8 +158,8 @@ export async function readCourses(table: Table, facts: Facts, options: ReadOptio
     };
   });
 
-  const courses = { account, names, retired };
-  judgeAttributes(attributes, facts, account);
+  const courses = { report, names, retired };
+  judgeAttributes(attributes, facts, report);
   locating(table.name, () => addPrerequisites(required, facts, courses));
   return courses;
 }

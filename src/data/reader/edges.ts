@@ -1,7 +1,7 @@
 import { columnName } from '../cells.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import type { Table } from '../tables/table.js';
-import type { Account } from './account.js';
+import type { ReadReport } from './report.js';
 import { RESERVED_RELATIONS, type FactGroup, type Facts } from './facts.js';
 import { namesLearners, typeName } from './headings.js';
 import { readRows } from './rows.js';
@@ -14,7 +14,7 @@ export const EDGE_COLUMNS = {
   tail: { names: [/^(tail|target|to|object)(id)?$/] },
 };
 
-export function readEdges(table: Table, facts: Facts): Promise<Account> {
+export function readEdges(table: Table, facts: Facts): Promise<ReadReport> {
   /** The group for each kind of row, or the reason to leave it out. */
   const kinds = new Map<string, FactGroup | string>();
 
@@ -32,10 +32,10 @@ export function readEdges(table: Table, facts: Facts): Promise<Account> {
     });
   };
 
-  return readRows(table, EDGE_COLUMNS, (at, account) => (cells, line) => {
+  return readRows(table, EDGE_COLUMNS, (at, report) => (cells, line) => {
     const key = `${cells[at.head_type]}\0${cells[at.relation]}\0${cells[at.tail_type]}`;
     const kind = kinds.get(key) ?? classify(cells[at.head_type], cells[at.relation], cells[at.tail_type]);
-    if (typeof kind === 'string') return account.drop(kind, 1, line);
+    if (typeof kind === 'string') return report.drop(kind, 1, line);
     kinds.set(key, kind);
     kind.heads.push(facts.idsOf(kind.headType).add(cells[at.head]));
     kind.tails.push(facts.idsOf(kind.tailType).add(cells[at.tail]));

@@ -1,8 +1,8 @@
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { bareName, isBlank, parseNumber, quote } from '../cells.js';
 import { formatCount } from '../limits.js';
 import { placeIn, type Table } from '../tables/table.js';
-import type { Account } from './account.js';
+import type { ReadReport } from './report.js';
 import { Growing } from './growing.js';
 import { COURSE, POSITION, TIME, USER, type Columns } from './headings.js';
 import { Numbering } from './numbering.js';
@@ -13,7 +13,7 @@ import { isCount, TimeColumn } from './times.js';
 
 /** The enrolments file a column at a time, with ids numbered as they were first met. */
 export interface Enrolments {
-  account: Account;
+  report: ReadReport;
   learnerIds: Numbering;
   learners: Uint32Array;
   courses: Uint32Array;
@@ -37,7 +37,7 @@ function enrolmentColumns(options: ReadOptions): Columns<'user' | 'course' | 'ti
 }
 
 /** Gives each blank the column's least value. A column that is mostly blank says too little about order. */
-function fillBlanks(column: Float64Array, role: string, account: Account): Float64Array | undefined {
+function fillBlanks(column: Float64Array, role: string, report: ReadReport): Float64Array | undefined {
   let [least, blanks] = [Infinity, 0];
   for (let row = 0; row < column.length; row++) {
     if (Number.isNaN(column[row])) blanks++;
@@ -47,29 +47,29 @@ function fillBlanks(column: Float64Array, role: string, account: Account): Float
   if (blanks === 0) return column;
   const usable = blanks <= column.length / 2;
   const outcome = usable ? 'They count as the oldest' : 'The column is left out';
-  account.warn(`some rows (${formatCount(blanks)}) have no ${role}. ${outcome}.`);
+  report.warn(`some rows (${formatCount(blanks)}) have no ${role}. ${outcome}.`);
   return usable ? column.map((value) => (Number.isNaN(value) ? least - 1 : value)) : undefined;
 }
 
 /** Points out what is read without fault, but is probably not what was meant. */
 function warnOfTraps(
-  { account, times, positions, learnerIds }: Enrolments,
+  { report, times, positions, learnerIds }: Enrolments,
   courseIds: Numbering,
   options: ReadOptions,
 ): void {
   const unused = (name: RegExp): string | undefined =>
-    account.report.columns.find(({ heading, takenAs }) => !takenAs && name.test(bareName(heading)))?.heading;
+    report.summary.columns.find(({ heading, takenAs }) => !takenAs && name.test(bareName(heading)))?.heading;
   const [time, status] = [unused(/date|time|datum|fecha/), unused(/^(role|status|isactive)$/)];
   if (time && !times && !positions && !options.timeColumn) {
-    account.warn(`the enrolments have no order. If ${quote(time)} gives it, name it with --time-column.`);
+    report.warn(`the enrolments have no order. If ${quote(time)} gives it, name it with --time-column.`);
   }
-  if (status) account.warn(`every row counts as an enrolment, whatever its ${quote(status)}.`);
+  if (status) report.warn(`every row counts as an enrolment, whatever its ${quote(status)}.`);
   for (const { ids } of [learnerIds, courseIds]) {
     const blank = ids.find(isBlank);
-    if (blank) account.warn(`${quote(blank)} is read as an id. If it means none, remove those rows.`);
+    if (blank) report.warn(`${quote(blank)} is read as an id. If it means none, remove those rows.`);
     const rounded = ids.find((id) => /^\d[.,]\d{1,5}E\+\d\d$/.test(id));
     if (rounded)
-      account.warn(`a spreadsheet seems to have rounded ids, such as ${rounded}. Export them as text.`);
+      report.warn(`a spreadsheet seems to have rounded ids, such as ${rounded}. Export them as text.`);
   }
 }
 
@@ -83,14 +83,14 @@ export async function readEnrolments(
   const times = new TimeColumn(options.dateOrder);
   const positions = new PositionColumn();
 
-  const account = await readRows(table, enrolmentColumns(options), (at) => (cells, line) => {
+  const report = await readRows(table, enrolmentColumns(options), (at) => (cells, line) => {
     learners.push(learnerIds.add(cells[at.user]));
     courses.push(courseIds.add(cells[at.course]));
     if (at.time >= 0) times.add(cells[at.time], line);
     if (at.position >= 0) positions.add(cells[at.position], line);
   });
   if (learners.length === 0) {
-    const reasons = account.report.notes.map(({ reason }) => reason).join(' or ');
+    const reasons = report.summary.notes.map(({ reason }) => reason).join(' or ');
     const fault = reasons ? `has only rows with ${reasons}` : 'is empty';
     throw new InputError(
       `${table.name} ${fault}. It needs a row with a user and a course for each enrolment.`,
@@ -98,12 +98,12 @@ export async function readEnrolments(
   }
   const place = (line: number): string => placeIn(table, line);
   const enrolments = {
-    account,
+    report,
     learnerIds,
     learners: learners.items,
     courses: courses.items,
-    times: fillBlanks(times.finish(place), 'time', account),
-    positions: fillBlanks(positions.finish(place, account), 'position', account),
+    times: fillBlanks(times.finish(place), 'time', report),
+    positions: fillBlanks(positions.finish(place, report), 'position', report),
   };
   warnOfTraps(enrolments, courseIds, options);
   return enrolments;

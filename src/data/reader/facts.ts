@@ -1,6 +1,6 @@
 // Gathers the facts of the courses file and the edges file, then numbers their nodes and relations.
 import type { Edges } from '../../engine/csr.js';
-import { NONE, sharedArray } from '../../engine/tensors.js';
+import { NONE, sharedArray } from '../../core/tensors.js';
 import type { Dataset, NodeType } from '../dataset.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import { textCount } from '../texts.js';

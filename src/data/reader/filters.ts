@@ -1,6 +1,6 @@
 // Facts that are taken out again once every file is in.
-import { listAt } from '../../engine/lists.js';
-import { NONE } from '../../engine/tensors.js';
+import { listAt } from '../../core/ragged.js';
+import { NONE } from '../../core/tensors.js';
 import { bareName, quote } from '../cells.js';
 import { formatCount } from '../limits.js';
 import type { Facts } from './facts.js';

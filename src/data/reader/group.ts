@@ -1,5 +1,5 @@
-import type { Lists } from '../../engine/lists.js';
-import { NONE } from '../../engine/tensors.js';
+import type { Lists } from '../../core/ragged.js';
+import { NONE } from '../../core/tensors.js';
 
 /** For each key below `bound`, the rows that have it, in order. Rows whose key is NONE are left out. */
 export function groupRows(keys: Uint32Array, bound: number): Lists {

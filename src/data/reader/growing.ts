@@ -1,4 +1,4 @@
-import type { TypedArray } from '../../engine/tensors.js';
+import type { TypedArray } from '../../core/tensors.js';
 
 /** Numbers that are appended one at a time, kept outside the JavaScript heap. */
 export class Growing<T extends TypedArray> {

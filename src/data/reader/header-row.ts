@@ -1,5 +1,5 @@
 // Which of a table's first rows is its header.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { bareName, quote } from '../cells.js';
 import { isCaption } from '../tables/table.js';
 import { candidates, missingColumns, type Column, type Columns } from './headings.js';

@@ -1,5 +1,5 @@
 // The names that a column goes by, and which heading of a file is which column.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { bareName, columnName, quote } from '../cells.js';
 
 export interface Column {

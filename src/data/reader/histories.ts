@@ -1,7 +1,7 @@
 // From rows of enrolments to each learner's distinct courses in order.
-import { InputError } from '../../engine/errors.js';
-import { listAt, listLength, type Lists } from '../../engine/lists.js';
-import { NONE, sharedArray } from '../../engine/tensors.js';
+import { InputError } from '../../core/errors.js';
+import { listAt, listLength, type Lists } from '../../core/ragged.js';
+import { NONE, sharedArray } from '../../core/tensors.js';
 import { quote } from '../cells.js';
 import type { Dataset } from '../dataset.js';
 import { LIMITS, pastLimit } from '../limits.js';
@@ -25,19 +25,19 @@ function distinctRows(enrolments: Enrolments, courseCount: number): Lists {
     (times && times[a] - times[b]) || (positions && positions[a] - positions[b]) || courses[a] - courses[b];
   const grouped = groupRows(learners, learnerIds.ids.length);
   const offsets = new Uint32Array(grouped.offsets.length);
-  const lastTaker = new Uint32Array(courseCount).fill(NONE);
+  const lastLearner = new Uint32Array(courseCount).fill(NONE);
   let kept = 0;
   learnerIds.ids.forEach((id, learner) => {
     const rows = listAt(grouped, learner);
     sortRows(rows, compare);
     for (const row of rows) {
-      if (lastTaker[courses[row]] !== learner) grouped.values[kept++] = row;
-      lastTaker[courses[row]] = learner;
+      if (lastLearner[courses[row]] !== learner) grouped.values[kept++] = row;
+      lastLearner[courses[row]] = learner;
     }
     offsets[learner + 1] = kept;
     if (kept - offsets[learner] > LIMITS.history) {
       const remedy = `${quote(id)} has more. Remove that account if it is not a person's.`;
-      throw located(pastLimit('history', 'courses for one learner', remedy), enrolments.account.report.file);
+      throw located(pastLimit('history', 'courses for one learner', remedy), enrolments.report.summary.file);
     }
   });
   return { offsets, values: grouped.values.subarray(0, kept) };
@@ -49,7 +49,7 @@ export function buildHistories(
   coursePlaces: Uint32Array,
   minEnrolments = 1,
 ): Histories {
-  const { account, learnerIds } = enrolments;
+  const { report, learnerIds } = enrolments;
   const courses = renumber(enrolments.courses, coursePlaces);
   const rows = distinctRows(enrolments, coursePlaces.length);
   const { ids, places } = learnerIds.sort((learner) => listLength(rows, learner) >= minEnrolments);
@@ -59,8 +59,8 @@ export function buildHistories(
   for (let place = 1; place < offsets.length; place++) offsets[place] += offsets[place - 1];
   const total = offsets[offsets.length - 1];
   if (total === 0) throw new InputError(`No learner has ${minEnrolments} courses. Lower --min-enrolments.`);
-  account.merge('a repeated enrolment', courses.length - rows.values.length);
-  account.drop(`a learner with fewer than ${minEnrolments} courses`, rows.values.length - total);
+  report.merge('a repeated enrolment', courses.length - rows.values.length);
+  report.drop(`a learner with fewer than ${minEnrolments} courses`, rows.values.length - total);
 
   const values = sharedArray(Uint32Array, total);
   const times = enrolments.times && sharedArray(Float64Array, total);

@@ -1,4 +1,4 @@
-import { NONE } from '../../engine/tensors.js';
+import { NONE } from '../../core/tensors.js';
 import { quote } from '../cells.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import { hash, packIds, type Ids } from '../texts.js';

@@ -1,6 +1,6 @@
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { isBlank, parseNumber, quote } from '../cells.js';
-import type { Account } from './account.js';
+import type { ReadReport } from './report.js';
 import { Growing } from './growing.js';
 
 /** A `position` may be a job title, and an `order` a purchase. A column with no number in it is such a one. */
@@ -14,7 +14,7 @@ export class PositionColumn {
     this.#values.push(position);
   }
 
-  finish(place: (line: number) => string, account: Account): Float64Array {
+  finish(place: (line: number) => string, report: ReadReport): Float64Array {
     const values = this.#values.items;
     if (!this.#word) return values;
     const { cell, line } = this.#word;
@@ -23,10 +23,10 @@ export class PositionColumn {
         `${place(line)}: the position ${quote(cell)} must be a number. Rename the column if it is not the order of courses.`,
       );
     }
-    const { columns } = account.report;
+    const { columns } = report.summary;
     const at = columns.findIndex(({ takenAs }) => takenAs === 'position');
     columns[at] = { heading: columns[at].heading, leftOut: 'not numbers' };
-    account.warn(`left out the column ${quote(columns[at].heading)} (not numbers, so no order).`);
+    report.warn(`left out the column ${quote(columns[at].heading)} (not numbers, so no order).`);
     return values;
   }
 }

@@ -1,15 +1,15 @@
 // Finds a table's header and hands on the rows below it. Every file of every format is read through here.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { quote } from '../cells.js';
 import { checkRows, LIMITS, pastLimit } from '../limits.js';
 import { located, locating, placeIn, TITLE_ROWS, type Table, type Visit } from '../tables/table.js';
-import { Account } from './account.js';
+import { ReadReport } from './report.js';
 import { findHeader, noHeader } from './header-row.js';
 import { findPlaces, missingColumns, type Columns, type Places } from './headings.js';
-import { isTotal, placesInRepeat, strayTest } from './strays.js';
+import { isTotal, placesInRepeat, nonDataTest } from './non-data-rows.js';
 
 /** Given where the columns are, makes the function that takes each row. */
-export type Start<Role extends string> = (at: Places<Role>, account: Account) => Visit;
+export type Start<Role extends string> = (at: Places<Role>, report: ReadReport) => Visit;
 
 /** Much quicker than trimming. */
 function mayBePadded(cell: string): boolean {
@@ -44,7 +44,7 @@ function startBody<Role extends string>(
   [headings, ...sample]: string[][],
   columns: Columns<Role>,
   start: Start<Role>,
-  account: Account,
+  report: ReadReport,
 ): Body {
   const at = findPlaces(headings, columns, sample);
   const roles = Object.keys(columns) as Role[];
@@ -55,12 +55,12 @@ function startBody<Role extends string>(
   if (listed !== undefined) {
     throw new InputError(`${quote(headings[listed])} holds lists. Give each value a row of its own.`);
   }
-  account.report.columns = headings.map((heading, place) => {
+  report.summary.columns = headings.map((heading, place) => {
     const takenAs = roles.find((role) => at[role] === place);
     return takenAs ? { heading, takenAs } : { heading, leftOut: 'not needed' };
   });
-  const visit = start(at, account);
-  const mayStray = strayTest(
+  const visit = start(at, report);
+  const mayBeNonData = nonDataTest(
     headings,
     required.map((role) => at[role]),
   );
@@ -68,14 +68,14 @@ function startBody<Role extends string>(
   let order: number[] | undefined;
 
   return (cells, line, width) => {
-    account.report.rows++;
+    report.summary.rows++;
     while (cells.length < headings.length) cells.push('');
-    if (mayStray(cells)) {
-      if (isTotal(cells)) return account.drop('a total', 1, line);
+    if (mayBeNonData(cells)) {
+      if (isTotal(cells)) return report.drop('a total', 1, line);
       const repeat = placesInRepeat(cells, headings, at, columns);
       if (repeat) {
         order = repeat.some((place, i) => place !== i) ? repeat : undefined;
-        return account.drop('the header again', 1, line);
+        return report.drop('the header again', 1, line);
       }
     }
     // In a sheet, a cell beyond the header is a note. In text, it means that the fields have slipped.
@@ -86,7 +86,7 @@ function startBody<Role extends string>(
     }
     const row = order ? reordered(cells, order) : cells;
     for (let i = 0; i < places.length; i++) {
-      if (isMissing(row[places[i]])) return account.drop(`no ${needed[i]}`, 1, line);
+      if (isMissing(row[places[i]])) return report.drop(`no ${needed[i]}`, 1, line);
     }
     visit(row, line);
   };
@@ -101,8 +101,8 @@ export async function readRows<Role extends string>(
   table: Table,
   columns: Columns<Role>,
   start: Start<Role>,
-): Promise<Account> {
-  const account = new Account(table);
+): Promise<ReadReport> {
+  const report = new ReadReport(table);
   /** The first rows wait here, since they show which is the header and what its columns hold. */
   const first: Filled[] = [];
   let body: Body | undefined;
@@ -114,7 +114,7 @@ export async function readRows<Role extends string>(
     const [[headings, line], ...below] = first.slice(header);
     locating(placeIn(table, line), () => {
       const top = [headings.slice(0, LIMITS.columns), ...rows.slice(header + 1)];
-      body = startBody(table, top, columns, start, account);
+      body = startBody(table, top, columns, start, report);
     });
     for (const row of below) locating(placeIn(table, row[1]), () => body?.(...row));
   };
@@ -132,7 +132,7 @@ export async function readRows<Role extends string>(
     if (first.length > TITLE_ROWS) begin();
   };
   const isHeader = (cells: string[]): boolean => missingColumns(cells, columns).length === 0;
-  await table.scan(visit, isHeader, (message) => account.warn(message));
+  await table.scan(visit, isHeader, (message) => report.warn(message));
   if (!body && first.length > 0) begin();
-  return account;
+  return report;
 }

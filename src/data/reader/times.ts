@@ -1,5 +1,5 @@
 // A column of times. What 03/04/2024 or 45356 means depends on the rest of the column, so it is settled last.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { isBlank, parseNumber, quote } from '../cells.js';
 import { dayOf, parseDate, type WrittenDate } from './dates.js';
 import { Growing } from './growing.js';

@@ -1,9 +1,9 @@
-import { buildLists, listAt, type Lists } from '../../engine/lists.js';
-import { NONE } from '../../engine/tensors.js';
+import { buildLists, listAt, type Lists } from '../../core/ragged.js';
+import { NONE } from '../../core/tensors.js';
 import { findNode, findRelation, learnerCount, nodeCount, type Dataset } from '../dataset.js';
 import type { Table } from '../tables/table.js';
 import { findId } from '../texts.js';
-import type { Account } from './account.js';
+import type { ReadReport } from './report.js';
 import { groupRows, renumber } from './group.js';
 import { Growing } from './growing.js';
 import { preferring, USER } from './headings.js';
@@ -15,11 +15,11 @@ export async function readViews(
   table: Table,
   data: Dataset,
   userColumn?: string,
-): Promise<{ account: Account; views: Lists }> {
+): Promise<{ report: ReadReport; views: Lists }> {
   const [learnerIds, videoIds] = [new Numbering(), new Numbering()];
   const [learners, videos] = [new Growing(Uint32Array), new Growing(Uint32Array)];
   const columns = { user: { names: preferring(userColumn, USER) }, video: { names: [/^(video(id)?|vid)$/] } };
-  const account = await readRows(table, columns, (at) => (cells) => {
+  const report = await readRows(table, columns, (at) => (cells) => {
     learners.push(learnerIds.add(cells[at.user]));
     videos.push(videoIds.add(cells[at.video]));
   });
@@ -34,19 +34,19 @@ export async function readViews(
     tails.map((tail, fact) => (relations[fact] === relation ? tail : NONE)),
     nodeCount(data),
   );
-  const lastTaker = new Uint32Array(nodeCount(data)).fill(NONE);
+  const lastLearner = new Uint32Array(nodeCount(data)).fill(NONE);
   let counted = 0;
   const views = buildLists(learnerCount(data), (learner) => {
-    for (const course of listAt(data.histories, learner)) lastTaker[course] = learner;
+    for (const course of listAt(data.histories, learner)) lastLearner[course] = learner;
     const own = listAt(rowsOf, learner)
       .map((row) => nodes[row])
       .filter(
-        (node) => node !== NONE && listAt(factsOf, node).some((fact) => lastTaker[heads[fact]] === learner),
+        (node) => node !== NONE && listAt(factsOf, node).some((fact) => lastLearner[heads[fact]] === learner),
       );
     counted += own.length;
     return own.sort().filter((node, i) => i === 0 || node !== own[i - 1]);
   });
-  account.merge('a repeated view', counted - views.values.length);
-  account.drop("a video that is in none of the learner's courses", nodes.length - counted);
-  return { account, views };
+  report.merge('a repeated view', counted - views.values.length);
+  report.drop("a video that is in none of the learner's courses", nodes.length - counted);
+  return { report, views };
 }

@@ -1,5 +1,5 @@
 // The built-in sample: a synthetic catalogue, and synthetic learners who work through its tracks.
-import { Random } from '../../engine/random.js';
+import { Random } from '../../core/random.js';
 import type { DataRows } from '../reader/source.js';
 import { TRACKS, type Track } from './tracks.js';
 

@@ -2,8 +2,8 @@
 //
 // Courses form communities, and within a community, series of a few courses that are taken in order. Communities,
 // series, attributes and the lengths of histories all follow power laws, so each has hubs and a long tail.
-import { InputError } from '../../engine/errors.js';
-import { Random } from '../../engine/random.js';
+import { InputError } from '../../core/errors.js';
+import { Random } from '../../core/random.js';
 import type { Row } from '../cells.js';
 import type { DataRows } from '../reader/source.js';
 import { writeData, type WriteOptions } from '../write.js';

@@ -1,6 +1,6 @@
 // CSV and its relatives.
 import Papa from 'papaparse';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { unguardFormula } from '../cells.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import { isCaption, located, TITLE_ROWS, type Table, type Visit } from './table.js';

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { jsonLinesTable } from './records.js';
 import type { Table } from './table.js';
 import { unreadable } from './text.js';

@@ -1,5 +1,5 @@
 // Rows that are objects: a program's own, or JSON Lines.
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { cellOf } from '../cells.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import { located, placeIn, type Table } from './table.js';

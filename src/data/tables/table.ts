@@ -1,4 +1,4 @@
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 
 /** The most rows that may stand above a header. */
 export const TITLE_ROWS = 100;

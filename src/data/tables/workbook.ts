@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFile, stat } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { unzipSync } from 'fflate';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { quote } from '../cells.js';
 import { checkInflation, checkUnpacked } from '../limits.js';
 import { TITLE_ROWS, type Table } from './table.js';

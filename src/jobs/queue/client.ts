@@ -2,7 +2,7 @@
 import { EventEmitter, on, setMaxListeners } from 'node:events';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import type { Outcome, TaskOptions } from '../pool.js';
 import { connect, type Connection } from './connection.js';
 import { outcomeKey, QUEUE_NAME, unpackOutcome, VERSION, type Notice, type Order } from './protocol.js';

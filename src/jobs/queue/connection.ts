@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 
 export interface Connection {
   bullmq: typeof import('bullmq');

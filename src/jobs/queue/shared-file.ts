@@ -1,6 +1,6 @@
 // Models and data reach workers through storage that all the machines mount at one path.
 import { resolve } from 'node:path';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { fingerprintOf } from '../fingerprint.js';
 
 export interface SharedFile<Options> {

@@ -1,7 +1,7 @@
 // A machine's end of the queue. It takes one task at a time, and gives it all its threads.
 import type { Job } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import type { Outcome, TaskOptions } from '../pool.js';
 import { connect } from './connection.js';
 import { outcomeKey, packOutcome, QUEUE_NAME, VERSION, type Notice, type Order } from './protocol.js';

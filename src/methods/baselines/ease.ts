@@ -1,10 +1,10 @@
-// EASE (Steck, 2019): ridge regression of each course on all the others. native/cpu/baselines/ease.h has the algebra.
+// EASE (Steck, 2019): ridge regression of each course on all the others. native/cpu/methods/baselines/ease.h has the algebra.
 import { z } from 'zod';
 import type { Catalogue } from '../../data/catalogue.js';
 import { operation } from '../../engine/addon.js';
-import { InputError } from '../../engine/errors.js';
-import { listCount, type Lists } from '../../engine/lists.js';
-import { sharedArray } from '../../engine/tensors.js';
+import { InputError } from '../../core/errors.js';
+import { listCount, type Lists } from '../../core/ragged.js';
+import { sharedArray } from '../../core/tensors.js';
 import { between } from '../numbers.js';
 import type { ShareReport } from '../progress.js';
 import { decaySchema, linearMethod } from './linear.js';
@@ -14,16 +14,16 @@ export const MAX_EASE_COURSES = 25_000;
 
 type Square = { matrix: Float32Array; courses: number };
 
-const gram = operation<Square & { histories: Lists; takers: Lists; penalty: number }>('easeGram');
+const gram = operation<Square & { histories: Lists; learnersOf: Lists; penalty: number }>('easeGram');
 const sweep = operation<Square & { first: number }, { next: number }>('easeSweep');
 const finish = operation<Square>('easeWeights');
 
 export function easeWeights(
-  { histories, takers }: Pick<Catalogue, 'histories' | 'takers'>,
+  { histories, learnersOf }: Pick<Catalogue, 'histories' | 'learnersOf'>,
   penalty: number,
   report?: ShareReport,
 ): Float32Array {
-  const courses = listCount(takers);
+  const courses = listCount(learnersOf);
   if (courses > MAX_EASE_COURSES) {
     throw new InputError(
       `ease keeps a weight for every pair of courses, so it takes at most ${MAX_EASE_COURSES} courses, ` +
@@ -31,7 +31,7 @@ export function easeWeights(
     );
   }
   const square = { matrix: sharedArray(Float32Array, courses * courses), courses };
-  gram({ ...square, histories, takers, penalty });
+  gram({ ...square, histories, learnersOf, penalty });
   for (let first = 0; first < courses;) {
     first = sweep({ ...square, first }).next;
     report?.(Math.min(1, first / courses));

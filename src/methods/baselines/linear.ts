@@ -1,7 +1,7 @@
 // What rp3beta and ease share: a score that sums one weight from each course of the history, and a choice of
 // two numbers on held-out enrolments.
 import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
-import type { Lists } from '../../engine/lists.js';
+import type { Lists } from '../../core/ragged.js';
 import { holdOut, type Holdout } from '../holdout.js';
 import type { Input, Method, Run } from '../method.js';
 import { positive } from '../numbers.js';

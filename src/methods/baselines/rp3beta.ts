@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import type { Catalogue } from '../../data/catalogue.js';
 import { operation } from '../../engine/addon.js';
-import { buildLists, listAt, listCount, type Lists } from '../../engine/lists.js';
-import { sharedArray } from '../../engine/tensors.js';
+import { buildLists, listAt, listCount, type Lists } from '../../core/ragged.js';
+import { sharedArray } from '../../core/tensors.js';
 import { between, whole } from '../numbers.js';
 import type { ShareReport } from '../progress.js';
 import { decaySchema, linearMethod, type CourseWeights } from './linear.js';
@@ -24,7 +24,7 @@ export function rp3betaWeights(
   neighbours: number,
   report?: ShareReport,
 ): Required<CourseWeights> {
-  const courses = listCount(catalogue.takers);
+  const courses = listCount(catalogue.learnersOf);
   const most = Math.min(neighbours, Math.ceil(MAX_EDGES / courses));
   const pieces: Piece[] = [];
   for (let first = 0; first < courses; first += COURSES_PER_CALL) {

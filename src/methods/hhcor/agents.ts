@@ -1,22 +1,22 @@
 // The two agents take turns, each adapting to the other, while the encoder stays as it was pretrained.
-import { Random } from '../../engine/random.js';
+import { Random } from '../../core/random.js';
 import { BestWeights } from './best-weights.js';
-import { drawColumns } from './columns.js';
+import { drawSample } from './sampled-softmax.js';
 import type { Ddpg, Episodes } from './ddpg.js';
 import type { Examples } from './examples.js';
 import { Reinforce } from './reinforce.js';
-import { rewardedWeighing, weightedLikeness } from './reward.js';
+import { rewardedWeighting, weightedLikeness } from './reward.js';
 import type { Training } from './training.js';
-import { Weighing } from './weighing.js';
+import { HistoryWeighting } from './history-weighting.js';
 
 const LOW_LEVEL = 'low-level agent';
 const HIGH_LEVEL = 'high-level agent';
 
 /** The high-level agent's states: each history as the low-level agent weighs it. */
 export function weighedStates({ encoder, lowLevel }: Training, examples: Examples): Float32Array {
-  const weighing = new Weighing(encoder, examples);
-  while (lowLevel && weighing.running > 0) weighing.weigh(lowLevel.act(weighing.observe()));
-  return weighing.states;
+  const weighting = new HistoryWeighting(encoder, examples);
+  while (lowLevel && weighting.running > 0) weighting.weigh(lowLevel.act(weighting.observe()));
+  return weighting.states;
 }
 
 /** One turn's batches, moving the progress bar. */
@@ -37,8 +37,8 @@ function lowLevelTurn(training: Training, agent: Ddpg, random: Random): number {
   const { encoder, scorer, catalogue, config } = training;
   function* episodes(): Generator<Episodes> {
     for (const examples of batchesOf(training, LOW_LEVEL, config.lowLevel.episodes, random)) {
-      const columns = drawColumns(catalogue, examples.targets, random);
-      yield rewardedWeighing(new Weighing(encoder, examples), scorer, examples, columns);
+      const columns = drawSample(catalogue, examples.targets, random);
+      yield rewardedWeighting(new HistoryWeighting(encoder, examples), scorer, examples, columns);
     }
   }
   return agent.train(episodes(), random);
@@ -48,7 +48,7 @@ function highLevelTurn(training: Training, agent: Reinforce, random: Random): nu
   const { catalogue, source, config } = training;
   let reward = 0;
   for (const examples of batchesOf(training, HIGH_LEVEL, config.highLevel.steps, random)) {
-    const columns = drawColumns(catalogue, examples.targets, random);
+    const columns = drawSample(catalogue, examples.targets, random);
     const states = weighedStates(training, examples);
     reward += agent.learn({ ...examples, states, columns }, random) / source.steps(config.highLevel.steps);
   }
@@ -57,8 +57,8 @@ function highLevelTurn(training: Training, agent: Reinforce, random: Random): nu
 
 /** Leaves the agents as they were at the end of their best round. */
 export async function trainAgents(training: Training): Promise<void> {
-  const { scorer, lowLevel, holdings, config, run } = training;
-  const highLevel = new Reinforce(scorer, weightedLikeness(holdings, config.reward), config);
+  const { scorer, lowLevel, content, config, run } = training;
+  const highLevel = new Reinforce(scorer, weightedLikeness(content, config.reward), config);
   const best = new BestWeights(training.agentNetworks());
   const state = { ...lowLevel?.resumables, scorer: scorer.parameters, scorerAdam: highLevel.adam, best };
 

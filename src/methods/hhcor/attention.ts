@@ -1,6 +1,6 @@
 // The addon's hyperedge aggregation, on the tape.
 import { aggregateInto, differentiateInto, type Hypergraph } from '../../engine/hyperedges.js';
-import { listAt, listCount, listLength } from '../../engine/lists.js';
+import { listAt, listCount, listLength } from '../../core/ragged.js';
 import { fused, MASKED, tf } from '../../tensor/index.js';
 import type { Part } from './hypergraph.js';
 

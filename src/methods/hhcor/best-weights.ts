@@ -1,4 +1,4 @@
-import type { Tensors } from '../../engine/tensors.js';
+import type { Tensors } from '../../core/tensors.js';
 import type { Parameters } from '../../tensor/index.js';
 import type { Resumable } from '../method.js';
 

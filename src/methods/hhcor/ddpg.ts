@@ -1,5 +1,5 @@
 // The low-level agent (section 3.3): DDPG, with one action in (0, 1) at each step.
-import type { Random } from '../../engine/random.js';
+import type { Random } from '../../core/random.js';
 import { Adam, evaluate, Parameters, tensorOf, tf, zeros } from '../../tensor/index.js';
 import type { Resumable } from '../method.js';
 import { residualNetwork, type ResidualWeights } from '../residual-network.js';

@@ -1,7 +1,7 @@
 // What every stage learns from: a history, and the course that follows it or belongs with it.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength, type Lists } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
+import { listCount, listLength, type Lists } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
 import type { HhcorConfig } from './config.js';
 
 export interface Examples {

@@ -1,10 +1,10 @@
 // The MOOC hypergraph (section 2.1). The addon builds it a batch at a time, for training as for serving.
 import type { Catalogue } from '../../data/catalogue.js';
 import { close, operation, type Handle } from '../../engine/addon.js';
-import type { Lists } from '../../engine/lists.js';
+import type { Lists } from '../../core/ragged.js';
 import type { HhcorConfig } from './config.js';
 import type { Examples } from './examples.js';
-import type { Holdings } from './holdings.js';
+import type { CourseContent } from './course-content.js';
 import type { ChannelName, EncoderWeights, HypergraphPlan } from './weights.js';
 
 /** One channel's hyperedge, or one trace, for each example. */
@@ -35,16 +35,16 @@ const listContributions = operation<
 /** The channels that the settings want and the data can fill. */
 export function planHypergraph(
   catalogue: Catalogue,
-  holdings: Holdings,
+  content: CourseContent,
   config: HhcorConfig,
 ): HypergraphPlan {
-  const wanted = (name: keyof Holdings, evidence: Lists): Lists | undefined =>
+  const wanted = (name: keyof CourseContent, evidence: Lists): Lists | undefined =>
     config.encoder !== 'sequence' && config.hyperedges[name] && evidence.values.length > 0
-      ? holdings[name]
+      ? content[name]
       : undefined;
   return {
     decays: Float32Array.from(catalogue.ordered ? config.decays : [1]),
-    concept: wanted('concept', holdings.concept),
+    concept: wanted('concept', content.concept),
     video: wanted('video', catalogue.views),
   };
 }

@@ -1,4 +1,4 @@
-import type { Random } from '../../engine/random.js';
+import type { Random } from '../../core/random.js';
 
 /** How strongly the noise is drawn back to zero. */
 const THETA = 0.15;

@@ -1,4 +1,4 @@
-import type { Random } from '../../engine/random.js';
+import type { Random } from '../../core/random.js';
 
 /** One state's chances of picking each of some courses. */
 export class Policy {

@@ -1,10 +1,10 @@
 // Teaches the encoder and the scorer the next course. Policy gradients from random weights would not learn
 // a catalogue.
-import { evenLists, listCount } from '../../engine/lists.js';
-import { Random } from '../../engine/random.js';
+import { evenLists, listCount } from '../../core/ragged.js';
+import { Random } from '../../core/random.js';
 import { Adam, crossEntropy, tf } from '../../tensor/index.js';
 import { BestWeights } from './best-weights.js';
-import { drawColumns, sampleOf } from './columns.js';
+import { drawSample, sampleOf } from './sampled-softmax.js';
 import type { Examples } from './examples.js';
 import type { Training } from './training.js';
 
@@ -19,7 +19,7 @@ function softmaxLosses(
   random: Random,
 ): tf.Tensor {
   const { targets, histories } = examples;
-  const columns = drawColumns(catalogue, targets, random);
+  const columns = drawSample(catalogue, targets, random);
   const logits = scorer.logits(states, columns.courses, random);
   return crossEntropy(logits, { ...sampleOf(columns), targets, history: histories });
 }
@@ -31,7 +31,7 @@ function negativeLosses(
   { targets }: Examples,
   random: Random,
 ): tf.Tensor {
-  const courses = listCount(training.catalogue.takers);
+  const courses = listCount(training.catalogue.learnersOf);
   const width = 1 + training.config.pretraining.negatives;
   const samples = new Uint32Array(targets.length * width).map((_, i) => {
     const target = targets[Math.floor(i / width)];

@@ -2,7 +2,7 @@
 import { courseCount } from '../../data/dataset.js';
 import type { Input, Run } from '../method.js';
 import { reportShare } from '../progress.js';
-import { buildShortcuts, courseAttributes } from '../trail/shortcuts.js';
+import { buildShortcuts, courseAttributes } from '../shortcuts.js';
 import type { HhcorConfig } from './config.js';
 import type { Proposals } from './weights.js';
 

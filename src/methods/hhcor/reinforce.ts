@@ -1,8 +1,8 @@
 // The high-level agent (section 3.4): REINFORCE on the scorer, whose softmax is the policy.
-import { evenLists, listAt } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
+import { evenLists, listAt } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
 import { Adam, crossEntropy, evaluate, tensorOf, tf } from '../../tensor/index.js';
-import { sampleOf, type Columns } from './columns.js';
+import { sampleOf, type SoftmaxSample } from './sampled-softmax.js';
 import type { HhcorConfig } from './config.js';
 import type { Examples } from './examples.js';
 import { Policy } from './policy.js';
@@ -11,7 +11,7 @@ import type { Scorer } from './scorer.js';
 /** One step from each of many episodes: the agent picks the course that follows a history. */
 export interface Decisions extends Pick<Examples, 'histories' | 'targets'> {
   states: Float32Array;
-  columns: Columns;
+  columns: SoftmaxSample;
 }
 
 /** w_k r_k + w_o r_o */

@@ -1,4 +1,4 @@
-import type { Random } from '../../engine/random.js';
+import type { Random } from '../../core/random.js';
 
 export interface Transitions {
   observations: Float32Array;

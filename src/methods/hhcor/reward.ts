@@ -1,35 +1,35 @@
 // The two agents' rewards (sections 3.3 and 3.4).
-import { listLength, type Lists } from '../../engine/lists.js';
+import { listLength, type Lists } from '../../core/ragged.js';
 import { crossEntropy, evaluate, tf } from '../../tensor/index.js';
-import { sampleOf, type Columns } from './columns.js';
+import { sampleOf, type SoftmaxSample } from './sampled-softmax.js';
 import type { HhcorConfig } from './config.js';
 import type { Episodes } from './ddpg.js';
 import type { Examples } from './examples.js';
-import type { Holdings } from './holdings.js';
+import type { CourseContent } from './course-content.js';
 import type { Likeness } from './reinforce.js';
 import type { Scorer } from './scorer.js';
-import type { Weighing } from './weighing.js';
+import type { HistoryWeighting } from './history-weighting.js';
 
 /** Low level: the target's probability after each action, minus that before it. */
-export function rewardedWeighing(
-  weighing: Weighing,
+export function rewardedWeighting(
+  weighting: HistoryWeighting,
   scorer: Scorer,
   examples: Examples,
-  columns: Columns,
+  columns: SoftmaxSample,
 ): Episodes {
   const { offsets, values } = examples.histories;
   const probabilities = (count: number): Float32Array =>
     evaluate(() => {
-      const logits = scorer.logits(weighing.leadingStates(count), columns.courses);
+      const logits = scorer.logits(weighting.leadingStates(count), columns.courses);
       const history = { offsets: offsets.subarray(0, count + 1), values: values.subarray(0, offsets[count]) };
       const targets = examples.targets.subarray(0, count);
       return tf.exp(tf.neg(crossEntropy(logits, { ...sampleOf(columns), targets, history })));
     });
-  let before = probabilities(weighing.running);
+  let before = probabilities(weighting.running);
   return {
-    observe: () => weighing.observe(),
+    observe: () => weighting.observe(),
     step(weights) {
-      weighing.weigh(weights);
+      weighting.weigh(weights);
       const after = probabilities(weights.length);
       const rewards = after.map((probability, i) => probability - before[i]);
       before = after;
@@ -54,8 +54,8 @@ function setCosine(sets: Lists): Likeness {
 }
 
 /** High level: w_k r_k + w_o r_o, the part of the reward that depends on the course picked. */
-export function weightedLikeness(holdings: Holdings, weights: HhcorConfig['reward']): Likeness {
-  const [concepts, videos] = [setCosine(holdings.concept), setCosine(holdings.video)];
+export function weightedLikeness(content: CourseContent, weights: HhcorConfig['reward']): Likeness {
+  const [concepts, videos] = [setCosine(content.concept), setCosine(content.video)];
   return (course, target) =>
     weights.concept * concepts(course, target) + weights.video * videos(course, target);
 }

@@ -1,7 +1,7 @@
 // From a state to each course's logit: pretrained with the encoder, and then the high-level agent's policy.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength, type Lists } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
+import { listCount, listLength, type Lists } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
 import { normal, Parameters, tf, type Table } from '../../tensor/index.js';
 import { residualNetwork, type ResidualNetwork } from '../residual-network.js';
 import type { HhcorConfig } from './config.js';
@@ -12,11 +12,11 @@ export class Scorer {
   readonly #bias: Table;
   readonly #network: ResidualNetwork;
 
-  constructor({ takers }: Catalogue, stateWidth: number, config: HhcorConfig, seed: number) {
+  constructor({ learnersOf }: Catalogue, stateWidth: number, config: HhcorConfig, seed: number) {
     const { dim, hidden, dropout } = config;
-    const count = listCount(takers);
+    const count = listCount(learnersOf);
     const popularity = new Float32Array(count).map((_, course) =>
-      Math.log((count * (listLength(takers, course) + 1)) / (takers.values.length + count)),
+      Math.log((count * (listLength(learnersOf, course) + 1)) / (learnersOf.values.length + count)),
     );
     this.parameters = new Parameters(seed, 'scorer');
     this.#courses = this.parameters.table('courses', count, dim, normal(0.05));

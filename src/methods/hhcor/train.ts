@@ -1,14 +1,14 @@
-import type { Tensors } from '../../engine/tensors.js';
+import type { Tensors } from '../../core/tensors.js';
 import { useBackend, type Parameters } from '../../tensor/index.js';
 import type { Input, Run } from '../method.js';
 import { trainAgents } from './agents.js';
 import type { HhcorConfig } from './config.js';
 import { Ddpg } from './ddpg.js';
-import { placeCourses } from './placing.js';
+import { embedColdCourses } from './cold-start.js';
 import { pretrain } from './pretraining.js';
 import { proposalsOf } from './proposals.js';
 import { Training } from './training.js';
-import { observationWidth } from './weighing.js';
+import { observationWidth } from './history-weighting.js';
 import type { HhcorWeights } from './weights.js';
 
 /** Trains some networks or, in a resumed run, gives them the weights that it had reached. */
@@ -39,6 +39,6 @@ export async function trainHhcor(input: Input, config: HhcorConfig, run: Run): P
     encoder.hypergraph.close();
   }
   const weights = training.weights();
-  placeCourses(weights, input.catalogue);
+  embedColdCourses(weights, input.catalogue);
   return weights;
 }

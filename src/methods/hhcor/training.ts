@@ -1,6 +1,6 @@
 // What the stages of one training share: the data, the networks, and the measure of them.
 import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength } from '../../engine/lists.js';
+import { listCount, listLength } from '../../core/ragged.js';
 import type { Parameters } from '../../tensor/index.js';
 import { holdOut, type Holdout } from '../holdout.js';
 import type { Input, Metrics, Run } from '../method.js';
@@ -10,7 +10,7 @@ import type { HhcorConfig } from './config.js';
 import type { Ddpg } from './ddpg.js';
 import { Encoder } from './encoder.js';
 import { ExampleSource } from './examples.js';
-import { holdingsOf, type Holdings } from './holdings.js';
+import { contentOf, type CourseContent } from './course-content.js';
 import { MoocHypergraph, planHypergraph } from './hypergraph.js';
 import { Scorer } from './scorer.js';
 import type { HhcorWeights, Proposals, ScorerWeights } from './weights.js';
@@ -23,7 +23,7 @@ const LEAST_JUDGES = 200;
 export class Training {
   /** Without the held-out enrolments. */
   readonly catalogue: Catalogue;
-  readonly holdings: Holdings;
+  readonly content: CourseContent;
   readonly source: ExampleSource;
   readonly encoder: Encoder;
   readonly scorer: Scorer;
@@ -39,13 +39,9 @@ export class Training {
   ) {
     this.#holdout = holdOut(input.data, { ...HELD_OUT, seed: run.seed });
     const catalogue = (this.catalogue = catalogueOf(this.#holdout.train));
-    this.holdings = holdingsOf(input, config);
+    this.content = contentOf(input, config);
     this.source = new ExampleSource(catalogue, config);
-    const hypergraph = new MoocHypergraph(
-      catalogue,
-      planHypergraph(catalogue, this.holdings, config),
-      config,
-    );
+    const hypergraph = new MoocHypergraph(catalogue, planHypergraph(catalogue, this.content, config), config);
     this.encoder = new Encoder(hypergraph, config, run.seed);
     this.scorer = new Scorer(catalogue, this.encoder.width, config, run.seed);
   }
@@ -61,7 +57,7 @@ export class Training {
 
   /** Live, not copies. */
   weights(): HhcorWeights {
-    const { takers } = this.catalogue;
+    const { learnersOf } = this.catalogue;
     return {
       hypergraph: this.encoder.hypergraph.plan,
       encoder: this.encoder.vertexWeights(),
@@ -69,7 +65,9 @@ export class Training {
       actor: this.lowLevel?.actor.weights<{ network: ResidualWeights }>().network,
       scorer: this.scorer.parameters.weights<ScorerWeights>(),
       shortcuts: this.shortcuts,
-      trained: new Uint8Array(listCount(takers)).map((_, course) => Number(listLength(takers, course) > 0)),
+      trained: new Uint8Array(listCount(learnersOf)).map((_, course) =>
+        Number(listLength(learnersOf, course) > 0),
+      ),
     };
   }
 

@@ -1,5 +1,5 @@
 // What a model holds, as native/binding/hhcor.cpp reads it.
-import type { Lists } from '../../engine/lists.js';
+import type { Lists } from '../../core/ragged.js';
 import type { ResidualWeights } from '../residual-network.js';
 
 export type ChannelName = 'course' | 'concept' | 'video';

@@ -1,8 +1,8 @@
 // StAR's training (Section 4.1): on-policy actor-critic with an entropy bonus, on frozen embeddings.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength } from '../../engine/lists.js';
-import { Random } from '../../engine/random.js';
-import { range } from '../../engine/tensors.js';
+import { listCount, listLength } from '../../core/ragged.js';
+import { Random } from '../../core/random.js';
+import { range } from '../../core/tensors.js';
 import { Adam, useBackend } from '../../tensor/index.js';
 import type { Metrics, Run } from '../method.js';
 import type { Embeddings } from '../transe/embeddings.js';

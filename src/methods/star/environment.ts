@@ -2,7 +2,7 @@
 // rollout.cpp and reward.cpp in native/cpu/star.
 import type { Catalogue } from '../../data/catalogue.js';
 import { close, operation, type Handle } from '../../engine/addon.js';
-import type { Lists } from '../../engine/lists.js';
+import type { Lists } from '../../core/ragged.js';
 import type { Embeddings } from '../transe/embeddings.js';
 import type { StarConfig } from './config.js';
 import type { PolicyWeights } from './weights.js';

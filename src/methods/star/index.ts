@@ -3,7 +3,7 @@ import type { Method } from '../method.js';
 import { trainEmbeddings } from '../transe/embeddings.js';
 import { relationRows, updateEmbeddings } from '../transe/update.js';
 import { pgprSchema, starSchema, upgprSchema, type StarConfig } from './config.js';
-import { carryPolicy, type StarWeights } from './weights.js';
+import { remapPolicy, type StarWeights } from './weights.js';
 
 type Star = Method<StarConfig, StarWeights>;
 
@@ -27,7 +27,7 @@ export const star: Star = {
     if (!policy) return { embeddings };
     return {
       embeddings,
-      policy: carryPolicy(policy, config.embedding.dim, relationRows(before, input.data)),
+      policy: remapPolicy(policy, config.embedding.dim, relationRows(before, input.data)),
     };
   },
 };

@@ -1,8 +1,8 @@
 // Eq. 6 as one op: from the actor's preferences to what the loss needs of each state's distribution.
 import { operation } from '../../engine/addon.js';
-import { NONE } from '../../engine/tensors.js';
+import { NONE } from '../../core/tensors.js';
 import { fused, segmentLogSoftmax, segmentSum, tf } from '../../tensor/index.js';
-import { carryRows } from '../carry.js';
+import { remapRows } from '../remap.js';
 import type { Decisions } from './environment.js';
 
 type Batch = Decisions & {
@@ -26,7 +26,7 @@ function stockTerms(preferences: tf.Tensor, { values, dim }: Nodes, decisions: D
   chosen.forEach((_, state) => stateOf.fill(state, actions.offsets[state], actions.offsets[state + 1]));
   const stays = (i: number): boolean => actionRelations[i] === NONE;
   const cells = stateOf.map((state, i) => state * width + (stays(i) ? width - 1 : dim + actionRelations[i]));
-  const rows = carryRows(
+  const rows = remapRows(
     values,
     dim,
     actions.values.map((node, i) => (stays(i) ? NONE : node)),

@@ -1,5 +1,5 @@
 // What a StAR model holds.
-import { NONE, sharedArray } from '../../engine/tensors.js';
+import { NONE, sharedArray } from '../../core/tensors.js';
 import type { Embeddings } from '../transe/embeddings.js';
 
 type Dense = { weight: Float32Array; bias: Float32Array };
@@ -15,7 +15,7 @@ export type PolicyWeights = {
 export type StarWeights = { embeddings: Embeddings; policy?: PolicyWeights };
 
 /** Renumbers the actor's relations. `from` has each one's previous number; a new one starts at zero. */
-export function carryPolicy(policy: PolicyWeights, dim: number, from: Uint32Array): PolicyWeights {
+export function remapPolicy(policy: PolicyWeights, dim: number, from: Uint32Array): PolicyWeights {
   const width = policy.actor.bias.length;
   const columns = [
     ...Array(dim).keys(),
@@ -23,12 +23,12 @@ export function carryPolicy(policy: PolicyWeights, dim: number, from: Uint32Arra
     width - 1,
   ];
   const carry = (values: Float32Array): Float32Array => {
-    const carried = sharedArray(Float32Array, (values.length / width) * columns.length);
-    carried.forEach((_, i) => {
+    const remapped = sharedArray(Float32Array, (values.length / width) * columns.length);
+    remapped.forEach((_, i) => {
       const column = columns[i % columns.length];
-      if (column !== NONE) carried[i] = values[Math.floor(i / columns.length) * width + column];
+      if (column !== NONE) remapped[i] = values[Math.floor(i / columns.length) * width + column];
     });
-    return carried;
+    return remapped;
   };
   return { ...policy, actor: { weight: carry(policy.actor.weight), bias: carry(policy.actor.bias) } };
 }

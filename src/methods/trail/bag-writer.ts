@@ -1,4 +1,4 @@
-import type { Lists } from '../../engine/lists.js';
+import type { Lists } from '../../core/ragged.js';
 
 function copiedInto<T extends Uint32Array | Float32Array>(array: T, grown: T): T {
   grown.set(array);

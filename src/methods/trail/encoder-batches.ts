@@ -1,7 +1,7 @@
 // Packs the encoder's examples for a sampled softmax.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength, type Lists } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
+import { listCount, listLength, type Lists } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
 import { BagWriter } from './bag-writer.js';
 import type { Example } from './encoder-examples.js';
 
@@ -30,7 +30,7 @@ export class Batcher {
 
   constructor(catalogue: Catalogue) {
     this.#catalogue = catalogue;
-    this.#placeOf = new Uint32Array(listCount(catalogue.takers));
+    this.#placeOf = new Uint32Array(listCount(catalogue.learnersOf));
   }
 
   *batches(examples: Iterable<Example>, random: Random): Generator<Batch> {
@@ -80,17 +80,17 @@ export class Batcher {
 
   /** The columns are the batch's targets and a uniform sample, or all of a small catalogue. */
   #addRivals(targets: number, random: Random): Float32Array {
-    const { takers } = this.#catalogue;
-    const count = listCount(takers);
+    const { learnersOf } = this.#catalogue;
+    const count = listCount(learnersOf);
     const whole = count <= SAMPLED + TARGETS_PER_BATCH;
     for (let i = 0; i < (whole ? count : SAMPLED); i++) {
       const course = whole ? i : random.below(count);
-      if (listLength(takers, course) > 0) this.#place(course);
+      if (listLength(learnersOf, course) > 0) this.#place(course);
     }
     const logProbabilities = new Float32Array(this.#courses.length);
     this.#courses.forEach((course, column) => {
-      const enrolments = listLength(takers, course);
-      const expectedDraws = (targets * enrolments) / takers.values.length + SAMPLED / count;
+      const enrolments = listLength(learnersOf, course);
+      const expectedDraws = (targets * enrolments) / learnersOf.values.length + SAMPLED / count;
       const chance = whole ? 1 : -Math.expm1(-expectedDraws);
       logProbabilities[column] = Math.log(chance) - POPULARITY * Math.log(enrolments + 1);
     });

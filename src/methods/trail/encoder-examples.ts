@@ -1,9 +1,9 @@
 // What the encoder learns from: part of a history, and the courses to be found from it.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listAt, listCount, listLength } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
+import { listAt, listCount, listLength } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
 import type { Holdout } from '../holdout.js';
-import { COUNTED_HISTORY } from './shortcuts.js';
+import { COUNTED_HISTORY } from '../shortcuts.js';
 
 export interface Example {
   history: Uint32Array;
@@ -60,11 +60,14 @@ export function* trainingExamples({ histories, ordered }: Catalogue, random: Ran
   yield* random.shuffle(examples);
 }
 
-export function heldOutExamples({ histories, takers }: Catalogue, { learners, targets }: Holdout): Example[] {
+export function heldOutExamples(
+  { histories, learnersOf }: Catalogue,
+  { learners, targets }: Holdout,
+): Example[] {
   const examples: Example[] = [];
   for (let i = 0; i < learners.length; i += Math.ceil(learners.length / MOST_HELD_OUT)) {
     const history = listAt(histories, learners[i]).subarray(-COUNTED_HISTORY);
-    const known = listAt(targets, i).filter((course) => listLength(takers, course) > 0);
+    const known = listAt(targets, i).filter((course) => listLength(learnersOf, course) > 0);
     if (history.length > 0 && known.length > 0) examples.push({ history, targets: known });
   }
   return examples;

@@ -1,13 +1,13 @@
-// From a history to a learner's vector. native/cpu/trail/encoder.h serves it.
+// From a history to a learner's vector. native/cpu/methods/trail/encoder.h serves it.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength, type Lists } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
-import { sharedArray } from '../../engine/tensors.js';
+import { listCount, listLength, type Lists } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
+import { sharedArray } from '../../core/tensors.js';
 import { evaluate, normal, Parameters, poolRows, tf, type Table } from '../../tensor/index.js';
 import { residualNetwork, type ResidualNetwork, type ResidualWeights } from '../residual-network.js';
 import { BagWriter } from './bag-writer.js';
 import type { EncoderConfig } from './config.js';
-import type { Attributes } from './shortcuts.js';
+import type { Attributes } from '../shortcuts.js';
 
 export type EncoderWeights = {
   /** Courses x dim. */
@@ -69,7 +69,7 @@ export class Encoder {
 
   weights(): EncoderWeights {
     const { dim } = this.config;
-    const count = listCount(this.catalogue.takers);
+    const count = listCount(this.catalogue.learnersOf);
     const vectors = sharedArray(Float32Array, count * dim);
     for (let first = 0, piece = 4096; first < count; first += piece) {
       const courses = Array.from({ length: Math.min(piece, count - first) }, (_, i) => first + i);
@@ -84,12 +84,12 @@ export class Encoder {
 
   /** A course's vector is the sum of its attributes' and, once it has been taken, its own. */
   #vectorsOf(courses: number[]): tf.Tensor {
-    const { takers } = this.catalogue;
+    const { learnersOf } = this.catalogue;
     const { offsets, tails, weights } = this.attributes;
-    const firstAttribute = listCount(takers);
+    const firstAttribute = listCount(learnersOf);
     const parts = this.#parts.clear();
     for (const course of courses) {
-      if (listLength(takers, course) > 0) parts.add(course);
+      if (listLength(learnersOf, course) > 0) parts.add(course);
       for (let edge = offsets[course]; edge < offsets[course + 1]; edge++) {
         if (tails[edge] >= firstAttribute) parts.add(tails[edge], weights[edge]);
       }

@@ -1,9 +1,9 @@
 // The ranker's examples: lists of courses, some of which their learner went on to take.
 import type { Catalogue } from '../../data/catalogue.js';
-import { buildLists, listAt, listCount, listLength, type Lists } from '../../engine/lists.js';
-import type { Random } from '../../engine/random.js';
-import type { Rehearsal } from './rehearsal.js';
-import { COUNTED_HISTORY, searchShortcuts, type Shortcuts } from './shortcuts.js';
+import { buildLists, listAt, listCount, listLength, type Lists } from '../../core/ragged.js';
+import type { Random } from '../../core/random.js';
+import type { RankerSplit } from './ranker-split.js';
+import { COUNTED_HISTORY, searchShortcuts, type Shortcuts } from '../shortcuts.js';
 
 export interface RankerLists {
   histories: Lists;
@@ -19,7 +19,7 @@ interface Question {
   /** The whole history, of which only part may be shown. */
   taken: Uint32Array;
   targets: Uint32Array;
-  amongNewcomers?: boolean;
+  amongCold?: boolean;
 }
 
 const SAMPLED = 12;
@@ -27,9 +27,9 @@ const MOST_TARGETS = 8;
 /** The share of learners who are also asked from one or two courses, as `similar` and a new learner ask. */
 const SHORT_SHARE = 0.08;
 
-function questionsOf({ holdout, newcomers }: Rehearsal, random: Random): Question[] {
+function questionsOf({ holdout, coldCourses }: RankerSplit, random: Random): Question[] {
   const { histories, ordered } = holdout.train;
-  const isNew = new Set(newcomers);
+  const isNew = new Set(coldCourses);
   const questions: Question[] = [];
   holdout.learners.forEach((learner, i) => {
     const taken = listAt(histories, learner);
@@ -43,22 +43,24 @@ function questionsOf({ holdout, newcomers }: Rehearsal, random: Random): Questio
     if (place < 0) return;
     const history = ordered ? taken.subarray(0, place) : taken.filter((_, at) => at !== place);
     if (history.length > 0) {
-      questions.push({ history, taken, targets: taken.subarray(place, place + 1), amongNewcomers: true });
+      questions.push({ history, taken, targets: taken.subarray(place, place + 1), amongCold: true });
     }
   });
   return random.shuffle(questions);
 }
 
 /** Half the time uniformly, and half by enrolments. */
-function drawCourse({ histories, takers }: Catalogue, random: Random): number {
+function drawCourse({ histories, learnersOf }: Catalogue, random: Random): number {
   const byEnrolments = histories.values.length > 0 && random.below(2) === 0;
   return byEnrolments
     ? histories.values[random.below(histories.values.length)]
-    : random.below(listCount(takers));
+    : random.below(listCount(learnersOf));
 }
 
-function chanceOfDraw({ histories, takers }: Catalogue, course: number): number {
-  return (1 / listCount(takers) + listLength(takers, course) / Math.max(histories.values.length, 1)) / 2;
+function chanceOfDraw({ histories, learnersOf }: Catalogue, course: number): number {
+  return (
+    (1 / listCount(learnersOf) + listLength(learnersOf, course) / Math.max(histories.values.length, 1)) / 2
+  );
 }
 
 /**
@@ -67,33 +69,33 @@ function chanceOfDraw({ histories, takers }: Catalogue, course: number): number 
  * reached is weighted as if drawn, or the ranker would learn that a lack of paths marks a target.
  */
 export function rankerLists(
-  rehearsal: Rehearsal,
+  split: RankerSplit,
   shortcuts: Shortcuts,
   candidates: number,
   random: Random,
 ): RankerLists {
-  const { catalogue, newcomers } = rehearsal;
-  const questions = questionsOf(rehearsal, random);
+  const { catalogue, coldCourses } = split;
+  const questions = questionsOf(split, random);
   const histories = buildLists(questions.length, (i) => questions[i].history.subarray(-COUNTED_HISTORY));
-  const most = Math.min(candidates, listCount(catalogue.takers));
+  const most = Math.min(candidates, listCount(catalogue.learnersOf));
   const searched = searchShortcuts({ catalogue, shortcuts, histories, most });
   const [labels, logWeights]: number[][] = [[], []];
 
   const courses = buildLists(questions.length, (i) => {
-    const { taken, targets, amongNewcomers } = questions[i];
-    const reached = amongNewcomers ? new Uint32Array() : listAt(searched, i);
+    const { taken, targets, amongCold } = questions[i];
+    const reached = amongCold ? new Uint32Array() : listAt(searched, i);
     const list: number[] = [];
     const add = (course: number, isDrawn: boolean): void => {
       list.push(course);
       labels.push(Number(list.length <= targets.length));
-      logWeights.push(isDrawn && !amongNewcomers ? -Math.log(SAMPLED * chanceOfDraw(catalogue, course)) : 0);
+      logWeights.push(isDrawn && !amongCold ? -Math.log(SAMPLED * chanceOfDraw(catalogue, course)) : 0);
     };
     const isRival = (course: number): boolean => !targets.includes(course) && !taken.includes(course);
     for (const target of targets) add(target, !reached.includes(target));
     for (const course of reached) if (isRival(course)) add(course, false);
     for (let n = 0; n < SAMPLED; n++) {
-      const course = amongNewcomers
-        ? newcomers[random.below(newcomers.length)]
+      const course = amongCold
+        ? coldCourses[random.below(coldCourses.length)]
         : drawCourse(catalogue, random);
       if (isRival(course) && !reached.includes(course)) add(course, true);
     }

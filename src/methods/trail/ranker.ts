@@ -1,29 +1,29 @@
-// The network that turns a course's inputs into its score, and its training.
+// The network that turns a course's features into its score, and its training.
 import type { Catalogue } from '../../data/catalogue.js';
 import { operation } from '../../engine/addon.js';
-import { listCount, type Lists } from '../../engine/lists.js';
-import { Random } from '../../engine/random.js';
+import { listCount, type Lists } from '../../core/ragged.js';
+import { Random } from '../../core/random.js';
 import { Adam, Parameters, segmentLogSoftmax, tf } from '../../tensor/index.js';
 import type { Run } from '../method.js';
 import { residualNetwork, type ResidualNetwork, type ResidualWeights } from '../residual-network.js';
 import type { RankerConfig } from './config.js';
 import type { RankerLists } from './ranker-lists.js';
-import { ATTRIBUTE_CHANNELS, SHORTCUT_KINDS } from './shortcuts.js';
+import { ATTRIBUTE_CHANNELS, SHORTCUT_KINDS } from '../shortcuts.js';
 import type { Sources } from './sources.js';
-import { TRAITS } from './traits.js';
+import { TRAITS } from './course-features.js';
 
 const LISTS_PER_STEP = 64;
 
-const computeInputs = operation<{
+const computeFeatures = operation<{
   catalogue: Catalogue;
   sources: Sources;
   histories: Lists;
   courses: Lists;
-  inputs: Float32Array;
-}>('trailInputs');
+  features: Float32Array;
+}>('trailFeatures');
 
 /**
- * A weight for each input, in the order of native/cpu/trail/inputs.h. Training starts from these, so data too
+ * A weight for each input, in the order of native/cpu/methods/trail/features.h. Training starts from these, so data too
  * small to teach anything still gets a sensible order.
  */
 function startingWeights(ordered: boolean): Float32Array {
@@ -34,31 +34,31 @@ function startingWeights(ordered: boolean): Float32Array {
 }
 
 /** A row for each course of each list. */
-export function rankerInputs(
+export function rankerFeatures(
   catalogue: Catalogue,
   sources: Sources,
   histories: Lists,
   courses: Lists,
 ): Float32Array {
-  const inputs = new Float32Array(courses.values.length * startingWeights(catalogue.ordered).length);
-  computeInputs({ catalogue, sources, histories, courses, inputs });
-  return inputs;
+  const features = new Float32Array(courses.values.length * startingWeights(catalogue.ordered).length);
+  computeFeatures({ catalogue, sources, histories, courses, features });
+  return features;
 }
 
-/** Takes each column's mean from it, since Adam learns slowly from inputs that are all positive. */
-function centre(inputs: Float32Array, width: number): Float64Array {
+/** Takes each column's mean from it, since Adam learns slowly from features that are all positive. */
+function centre(features: Float32Array, width: number): Float64Array {
   const means = new Float64Array(width);
-  const share = width / inputs.length;
-  for (let row = 0; row < inputs.length; row += width) {
-    for (let i = 0; i < width; i++) means[i] += share * inputs[row + i];
+  const share = width / features.length;
+  for (let row = 0; row < features.length; row += width) {
+    for (let i = 0; i < width; i++) means[i] += share * features[row + i];
   }
-  for (let row = 0; row < inputs.length; row += width) {
-    for (let i = 0; i < width; i++) inputs[row + i] -= means[i];
+  for (let row = 0; row < features.length; row += width) {
+    for (let i = 0; i < width; i++) features[row + i] -= means[i];
   }
   return means;
 }
 
-/** Makes a network that learned on centred inputs take them as they come. */
+/** Makes a network that learned on centred features take them as they come. */
 function uncentre({ hidden, hiddenBias, linear, bias }: ResidualWeights, means: Float64Array): void {
   means.forEach((mean, input) => {
     hiddenBias.forEach((_, unit) => (hiddenBias[unit] -= mean * hidden[input * hiddenBias.length + unit]));
@@ -69,15 +69,15 @@ function uncentre({ hidden, hiddenBias, linear, bias }: ResidualWeights, means: 
 /** Minus the log-probability of the targets, each within its own list, for one batch of lists. */
 function listLoss(
   network: ResidualNetwork,
-  inputs: Float32Array,
+  features: Float32Array,
   lists: RankerLists,
   batch: number,
 ): tf.Tensor {
-  const width = inputs.length / lists.labels.length;
+  const width = features.length / lists.labels.length;
   const offsets = lists.courses.offsets.subarray(batch * LISTS_PER_STEP, (batch + 1) * LISTS_PER_STEP + 1);
   const [first, end] = [offsets[0], offsets[offsets.length - 1]];
   const segments = offsets.map((offset) => offset - first);
-  const rows = tf.tensor2d(inputs.subarray(first * width, end * width), [end - first, width]);
+  const rows = tf.tensor2d(features.subarray(first * width, end * width), [end - first, width]);
   const logits = tf.add(tf.reshape(network(rows), [-1]), lists.logWeights.subarray(first, end));
   const ofTargets = tf.mul(segmentLogSoftmax(logits, segments), lists.labels.subarray(first, end));
   return tf.div(tf.sum(ofTargets), -LISTS_PER_STEP);
@@ -92,8 +92,8 @@ export function trainRanker(
 ): ResidualWeights {
   const linear = startingWeights(catalogue.ordered);
   const width = linear.length;
-  const inputs = rankerInputs(catalogue, sources, lists.histories, lists.courses);
-  const means = centre(inputs, width);
+  const features = rankerFeatures(catalogue, sources, lists.histories, lists.courses);
+  const means = centre(features, width);
   const parameters = new Parameters(run.seed, 'ranker');
   const shape = { inputs: width, hidden: config.hidden, outputs: 1, linear };
   const network = residualNetwork(parameters, 'network', shape);
@@ -105,7 +105,7 @@ export function trainRanker(
     let sum = 0;
     for (const batch of new Random(run.seed, 'ranker', epoch).permutation(steps)) {
       adam.learningRate = config.learningRate * (1 - adam.steps / total);
-      sum += adam.step(() => listLoss(network, inputs, lists, batch));
+      sum += adam.step(() => listLoss(network, features, lists, batch));
       run.report({ stage: 'ranker', done: adam.steps, total });
     }
     run.log({ stage: 'ranker', epoch, metrics: { loss: sum / Math.max(steps, 1) } });

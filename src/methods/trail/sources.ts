@@ -1,11 +1,11 @@
-// What the ranker's inputs are computed from.
+// What the ranker's features are computed from.
 import type { Catalogue } from '../../data/catalogue.js';
 import type { Run } from '../method.js';
 import { reportShare } from '../progress.js';
 import type { ResidualWeights } from '../residual-network.js';
 import type { EncoderWeights } from './encoder.js';
-import { buildShortcuts, type Attributes, type Shortcuts, type ShortcutSettings } from './shortcuts.js';
-import { courseTraits } from './traits.js';
+import { buildShortcuts, type Attributes, type Shortcuts, type ShortcutSettings } from '../shortcuts.js';
+import { courseTraits } from './course-features.js';
 
 /** All that is counted and not learned. */
 export type Counts = { attributes: Attributes; shortcuts: Shortcuts; traits: Float32Array };

@@ -1,6 +1,6 @@
 // Teaches the encoder to find a learner's other courses, by a sampled softmax.
-import { Random } from '../../engine/random.js';
-import type { Tensors } from '../../engine/tensors.js';
+import { Random } from '../../core/random.js';
+import type { Tensors } from '../../core/tensors.js';
 import { Adam, crossEntropy, evaluate, tf } from '../../tensor/index.js';
 import type { Metrics, Resumable, Run } from '../method.js';
 import { Batcher, type Batch } from './encoder-batches.js';

@@ -1,7 +1,7 @@
 // Fits trail to part of the data, teaches the ranker on the rest, and then fits it to the whole.
 import { nodeCount } from '../../data/dataset.js';
-import { Random } from '../../engine/random.js';
-import type { Tensors } from '../../engine/tensors.js';
+import { Random } from '../../core/random.js';
+import type { Tensors } from '../../core/tensors.js';
 import { useBackend } from '../../tensor/index.js';
 import type { Input, Run } from '../method.js';
 import type { ResidualWeights } from '../residual-network.js';
@@ -10,8 +10,8 @@ import { epochLength, heldOutExamples } from './encoder-examples.js';
 import { Encoder, type EncoderWeights } from './encoder.js';
 import { rankerLists } from './ranker-lists.js';
 import { trainRanker } from './ranker.js';
-import { rehearse, type Rehearsal } from './rehearsal.js';
-import { ATTRIBUTE_CHANNELS, courseAttributes } from './shortcuts.js';
+import { splitForRanker, type RankerSplit } from './ranker-split.js';
+import { ATTRIBUTE_CHANNELS, courseAttributes } from '../shortcuts.js';
 import { countSources, type TrailWeights } from './sources.js';
 import { trainEncoder } from './train-encoder.js';
 
@@ -30,7 +30,7 @@ function withinBudget(config: EncoderConfig, nodes: number): EncoderConfig {
 
 type Draft = { parameters: Tensors; epochs: Uint32Array };
 
-function draftEncoder(encoder: Encoder, { catalogue, holdout }: Rehearsal, run: Run): Draft {
+function draftEncoder(encoder: Encoder, { catalogue, holdout }: RankerSplit, run: Run): Draft {
   const { epochs: most, learningRate } = encoder.config;
   const epochs = Math.min(most, Math.max(LEAST_EPOCHS, Math.round(ENOUGH_TARGETS / epochLength(catalogue))));
   const heldOut = heldOutExamples(catalogue, holdout);
@@ -38,10 +38,10 @@ function draftEncoder(encoder: Encoder, { catalogue, holdout }: Rehearsal, run: 
   return { parameters: encoder.parameters.snapshot(), epochs: Uint32Array.of(used) };
 }
 
-function teachRanker(encoder: Encoder, rehearsal: Rehearsal, config: TrailConfig, run: Run): ResidualWeights {
-  const { catalogue } = rehearsal;
+function teachRanker(encoder: Encoder, split: RankerSplit, config: TrailConfig, run: Run): ResidualWeights {
+  const { catalogue } = split;
   const counts = countSources(catalogue, encoder.attributes, config.shortcuts, run);
-  const lists = rankerLists(rehearsal, counts.shortcuts, config.candidates, new Random(run.seed, 'lists'));
+  const lists = rankerLists(split, counts.shortcuts, config.candidates, new Random(run.seed, 'lists'));
   return trainRanker(catalogue, { ...counts, encoder: encoder.weights() }, lists, config.ranker, run);
 }
 
@@ -60,12 +60,12 @@ export async function trainTrail(input: Input, config: TrailConfig, run: Run): P
   );
   const attributes = courseAttributes(catalogue, channels);
 
-  const rehearsal = rehearse(input, attributes, config.ranker.learners, run.seed);
+  const split = splitForRanker(input, attributes, config.ranker.learners, run.seed);
   const encoderConfig = withinBudget(config.encoder, nodeCount(data));
-  const encoder = new Encoder(rehearsal.catalogue, attributes, encoderConfig, run.seed);
-  const draft = await run.stage(() => draftEncoder(encoder, rehearsal, run));
+  const encoder = new Encoder(split.catalogue, attributes, encoderConfig, run.seed);
+  const draft = await run.stage(() => draftEncoder(encoder, split, run));
   encoder.parameters.restore(draft.parameters); // a resumed run has skipped that stage
-  const ranker = await run.stage(() => teachRanker(encoder, rehearsal, config, run));
+  const ranker = await run.stage(() => teachRanker(encoder, split, config, run));
 
   encoder.catalogue = catalogue;
   const refitted = await run.stage(() => refitEncoder(encoder, draft, run));

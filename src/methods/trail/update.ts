@@ -1,15 +1,15 @@
-// Counts everything again on today's data, and carries the networks over.
+// Counts everything again on today's data, and keeps the networks.
 import { courseCount, type Vocabulary } from '../../data/dataset.js';
-import { NONE } from '../../engine/tensors.js';
-import { carryRows, previousNodes, previousRelations, requireSameOrder } from '../carry.js';
+import { NONE } from '../../core/tensors.js';
+import { remapRows, previousNodes, previousRelations, requireSameOrder } from '../remap.js';
 import type { Input, Previous, Run } from '../method.js';
 import type { TrailConfig } from './config.js';
 import type { EncoderWeights } from './encoder.js';
-import { ATTRIBUTE_CHANNELS, courseAttributes, type Attributes } from './shortcuts.js';
+import { ATTRIBUTE_CHANNELS, courseAttributes, type Attributes } from '../shortcuts.js';
 import { countSources, type TrailWeights } from './sources.js';
 
 /** A course keeps its vector. A new one gets the sum of its attributes', as an untaken one does in training. */
-function carryEncoder(
+function remapEncoder(
   previous: Previous<TrailWeights>,
   today: Vocabulary,
   attributes: Attributes,
@@ -18,9 +18,9 @@ function carryEncoder(
   const dim = encoder.network.bias.length;
   const [courses, previousCourses] = [courseCount(today), courseCount(previous.vocabulary)];
   const from = previousNodes(previous.vocabulary, today);
-  const vectors = carryRows(encoder.vectors, dim, from.subarray(0, courses));
+  const vectors = remapRows(encoder.vectors, dim, from.subarray(0, courses));
   const attributeRows = from.subarray(courses).map((node) => (node === NONE ? NONE : node - previousCourses));
-  const parts = carryRows(encoder.attributes, dim, attributeRows);
+  const parts = remapRows(encoder.attributes, dim, attributeRows);
   for (let course = 0; course < courses; course++) {
     if (from[course] !== NONE) continue;
     for (let edge = attributes.offsets[course]; edge < attributes.offsets[course + 1]; edge++) {
@@ -45,6 +45,6 @@ export function updateTrail(
     relation === NONE ? ATTRIBUTE_CHANNELS - 1 : learned[relation],
   );
   const attributes = courseAttributes(catalogue, channels);
-  const encoder = carryEncoder(previous, data, attributes);
+  const encoder = remapEncoder(previous, data, attributes);
   return { ...countSources(catalogue, attributes, config.shortcuts, run), encoder, ranker, channels };
 }

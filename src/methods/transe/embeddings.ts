@@ -3,7 +3,7 @@ import type { Catalogue } from '../../data/catalogue.js';
 import { learnerCount, nodeCount, type Dataset } from '../../data/dataset.js';
 import { operation } from '../../engine/addon.js';
 import type { Edges } from '../../engine/csr.js';
-import { range, sharedArray, type TypedArray } from '../../engine/tensors.js';
+import { range, sharedArray, type TypedArray } from '../../core/tensors.js';
 import { emptyState, runTransE, type TransEState } from '../../engine/transe-training.js';
 import type { Input, Resumable, Run } from '../method.js';
 import type { EmbeddingConfig } from './config.js';

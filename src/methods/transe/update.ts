@@ -1,8 +1,8 @@
 import { learnerCount, nodeCount, type Dataset } from '../../data/dataset.js';
 import { findId, textAt } from '../../data/texts.js';
-import { listAt, listLength } from '../../engine/lists.js';
-import { NONE, range, share } from '../../engine/tensors.js';
-import { carryRows, previousNodes, previousRelations } from '../carry.js';
+import { listAt, listLength } from '../../core/ragged.js';
+import { NONE, range, share } from '../../core/tensors.js';
+import { remapRows, previousNodes, previousRelations } from '../remap.js';
 import type { Input, Previous, Run } from '../method.js';
 import type { EmbeddingConfig } from './config.js';
 import { fitLearners, learnTriples, type Embeddings } from './embeddings.js';
@@ -26,9 +26,9 @@ export function updateEmbeddings(
       share(Float32Array.from(from, (row) => (row === NONE ? 0 : Infinity)));
 
     const embeddings = {
-      nodes: carryRows(previous.tensors.nodes, config.dim, rows),
-      relations: carryRows(previous.tensors.relations, config.dim, relations),
-      bias: carryRows(previous.tensors.bias, 1, rows),
+      nodes: remapRows(previous.tensors.nodes, config.dim, rows),
+      relations: remapRows(previous.tensors.relations, config.dim, relations),
+      bias: remapRows(previous.tensors.bias, 1, rows),
     };
     if (nodes.includes(NONE) || relations.includes(NONE)) {
       const state = { ...embeddings, nodeSquares: frozen(rows), relationSquares: frozen(relations) };

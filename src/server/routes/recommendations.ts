@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { formatCount } from '../../data/limits.js';
-import { InputError } from '../../engine/errors.js';
+import { InputError } from '../../core/errors.js';
 import { splitIds } from '../../model/id-lists.js';
 import type { Model } from '../../model/model.js';
 import { UnknownIdError, type Query, type QueryOptions } from '../../model/queries.js';

@@ -1,5 +1,5 @@
 import { operation } from '../../engine/addon.js';
-import { gemm } from '../../engine/gemm.js';
+import { gemm } from '../gemm.js';
 import { allocate } from '../buffers.js';
 import { compute, type Formula } from '../elementwise.js';
 import { sizeOf, valuesOf } from '../storage.js';

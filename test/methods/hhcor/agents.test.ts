@@ -2,8 +2,8 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogueOf } from '../../../dist/data/catalogue.js';
-import { buildLists } from '../../../dist/engine/lists.js';
-import { Random } from '../../../dist/engine/random.js';
+import { buildLists } from '../../../dist/core/ragged.js';
+import { Random } from '../../../dist/core/random.js';
 import { readData } from '../../../dist/index.js';
 import { hhcorSchema } from '../../../dist/methods/hhcor/config.js';
 import { Ddpg } from '../../../dist/methods/hhcor/ddpg.js';

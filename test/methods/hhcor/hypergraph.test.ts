@@ -3,12 +3,12 @@ import * as assert from 'uvu/assert';
 import { catalogueOf } from '../../../dist/data/catalogue.js';
 import { findNode, nodeCount, typeOf } from '../../../dist/data/dataset.js';
 import { textAt } from '../../../dist/data/texts.js';
-import { buildLists, listAt } from '../../../dist/engine/lists.js';
-import { Random } from '../../../dist/engine/random.js';
+import { buildLists, listAt } from '../../../dist/core/ragged.js';
+import { Random } from '../../../dist/core/random.js';
 import { readData } from '../../../dist/index.js';
 import { hhcorSchema } from '../../../dist/methods/hhcor/config.js';
 import { ExampleSource } from '../../../dist/methods/hhcor/examples.js';
-import { holdingsOf } from '../../../dist/methods/hhcor/holdings.js';
+import { contentOf } from '../../../dist/methods/hhcor/course-content.js';
 import { MoocHypergraph, planHypergraph } from '../../../dist/methods/hhcor/hypergraph.js';
 import { assertClose } from '../../support/numbers.js';
 
@@ -24,7 +24,7 @@ async function hypergraphOf(history: number[], settings = {}, rows: object = { c
   const data = await readData(rows);
   const catalogue = catalogueOf(data);
   const config = hhcorSchema.parse({ decays: [0, 0.5], ...settings });
-  const plan = planHypergraph(catalogue, holdingsOf({ data, catalogue }, config), config);
+  const plan = planHypergraph(catalogue, contentOf({ data, catalogue }, config), config);
   const hypergraph = new MoocHypergraph(catalogue, plan, config);
   const examples = {
     learners: Uint32Array.of(0),

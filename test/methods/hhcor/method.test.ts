@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Model, readData } from '../../../dist/index.js';
-import { fit, refresh } from '../../../dist/jobs/fit.js';
+import { fit, updateModel } from '../../../dist/jobs/fit.js';
 import { school } from '../../support/school.js';
 
 const SMALL = { dim: 16, heads: 2, hidden: 16, rounds: 1, pretraining: { epochs: 6, learningRate: 0.02 } };
@@ -64,7 +64,7 @@ test('an update places a new course by its attributes, and leaves the old scores
   const courses = [...rows.courses, { course: 'new', category: 'law', teacher: 't10' }];
   const [before, after] = await Promise.all([
     Model.open(stored),
-    Model.open(await refresh(stored, await readData({ ...rows, courses }))),
+    Model.open(await updateModel(stored, await readData({ ...rows, courses }))),
   ]);
   const scoreOf = (model: Model, course: string, history: string[]) =>
     model.recommend({ history, only: [course] })[0].score;

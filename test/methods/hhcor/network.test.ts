@@ -2,17 +2,17 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogueOf } from '../../../dist/data/catalogue.js';
-import { buildLists, listAt } from '../../../dist/engine/lists.js';
-import { Random } from '../../../dist/engine/random.js';
+import { buildLists, listAt } from '../../../dist/core/ragged.js';
+import { Random } from '../../../dist/core/random.js';
 import { readData } from '../../../dist/index.js';
 import { TrainingRun } from '../../../dist/jobs/run.js';
 import { weighedStates } from '../../../dist/methods/hhcor/agents.js';
 import { attendAndSum } from '../../../dist/methods/hhcor/attention.js';
 import { hhcorSchema } from '../../../dist/methods/hhcor/config.js';
 import { Ddpg } from '../../../dist/methods/hhcor/ddpg.js';
-import { rewardedWeighing } from '../../../dist/methods/hhcor/reward.js';
+import { rewardedWeighting } from '../../../dist/methods/hhcor/reward.js';
 import { Training } from '../../../dist/methods/hhcor/training.js';
-import { observationWidth, Weighing } from '../../../dist/methods/hhcor/weighing.js';
+import { observationWidth, HistoryWeighting } from '../../../dist/methods/hhcor/history-weighting.js';
 import { Recommender } from '../../../dist/methods/recommender.js';
 import { evaluate, tensorOf, useBackend } from '../../../dist/tensor/index.js';
 import { assertMatchesStock, normalTensor } from '../../support/gradients.js';
@@ -67,7 +67,7 @@ test('the native ranker scores as the networks do, in every variant, with order 
     const { training, examples, open } = await untrained(settings, ordered);
     const { encoder, scorer } = training;
     assertClose(
-      new Weighing(encoder, examples).states,
+      new HistoryWeighting(encoder, examples).states,
       evaluate(() => encoder.state(encoder.sums(examples))),
     );
 
@@ -116,19 +116,19 @@ function numberOf(course: number): number {
 test("the low-level rewards add up to the change in the target's probability, and a weight of 1 earns none", async () => {
   const { training, examples } = await untrained({});
   const { encoder, scorer } = training;
-  const probability = (weighing: Weighing) => {
-    const logits = evaluate(() => scorer.logits(weighing.leadingStates(1), ALL));
+  const probability = (weighting: HistoryWeighting) => {
+    const logits = evaluate(() => scorer.logits(weighting.leadingStates(1), ALL));
     const open = ALL.filter((course) => course === 39 || !listAt(examples.histories, 0).includes(course));
     return Math.exp(logits[39]) / open.reduce((sum, course) => sum + Math.exp(logits[course]), 0);
   };
-  const weighing = new Weighing(encoder, examples);
-  const before = probability(weighing);
-  const episodes = rewardedWeighing(weighing, scorer, examples, { courses: ALL });
+  const weighting = new HistoryWeighting(encoder, examples);
+  const before = probability(weighting);
+  const episodes = rewardedWeighting(weighting, scorer, examples, { courses: ALL });
   assert.ok(episodes.step(new Float32Array(40).fill(1)).every((reward) => reward === 0));
   let total = 0;
-  while (weighing.running > 0) total += episodes.step(new Float32Array(weighing.running).fill(0.2))[0];
+  while (weighting.running > 0) total += episodes.step(new Float32Array(weighting.running).fill(0.2))[0];
   assert.is.not(total, 0);
-  assertClose([total / before], [probability(weighing) / before - 1], 1e-3);
+  assertClose([total / before], [probability(weighting) / before - 1], 1e-3);
 });
 
 test('attention on the tape matches its form in stock ops', () => {

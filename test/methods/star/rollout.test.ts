@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { courseCount, nodeCount } from '../../../dist/data/dataset.js';
 import { readData } from '../../../dist/data/read.js';
 import { useThreads } from '../../../dist/engine/addon.js';
-import { listAt } from '../../../dist/engine/lists.js';
+import { listAt } from '../../../dist/core/ragged.js';
 import { Environment, type Episodes, type World } from '../../../dist/methods/star/environment.js';
 import { assertClose, onEachSimdLevel } from '../../support/numbers.js';
 import { school } from '../../support/school.js';

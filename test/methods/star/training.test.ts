@@ -1,10 +1,10 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readData } from '../../../dist/data/read.js';
-import { NONE } from '../../../dist/engine/tensors.js';
+import { NONE } from '../../../dist/core/tensors.js';
 import { fit } from '../../../dist/jobs/fit.js';
 import { pgprSchema, starSchema, upgprSchema } from '../../../dist/methods/star/config.js';
-import { carryPolicy } from '../../../dist/methods/star/weights.js';
+import { remapPolicy } from '../../../dist/methods/star/weights.js';
 import { school } from '../../support/school.js';
 
 const data = await readData(school());
@@ -69,7 +69,7 @@ test('unknown settings and beams too wide to hold are refused', () => {
 
 test("an update moves each relation's score to its new number", () => {
   const dense = { weight: Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8), bias: Float32Array.of(1, 2, 3, 4) };
-  const { actor } = carryPolicy({ hidden: {}, actor: dense, critic: dense }, 1, Uint32Array.of(1, NONE, 0));
+  const { actor } = remapPolicy({ hidden: {}, actor: dense, critic: dense }, 1, Uint32Array.of(1, NONE, 0));
   assert.equal([...actor.weight], [1, 3, 0, 2, 4, 5, 7, 0, 6, 8]);
   assert.equal([...actor.bias], [1, 3, 0, 2, 4]);
 });

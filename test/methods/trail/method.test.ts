@@ -1,14 +1,14 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readData } from '../../../dist/data/read.js';
-import { buildLists, listAt } from '../../../dist/engine/lists.js';
-import { Random } from '../../../dist/engine/random.js';
-import { fit, refresh } from '../../../dist/jobs/fit.js';
+import { buildLists, listAt } from '../../../dist/core/ragged.js';
+import { Random } from '../../../dist/core/random.js';
+import { fit, updateModel } from '../../../dist/jobs/fit.js';
 import { Recommender } from '../../../dist/methods/recommender.js';
 import { residualNetwork } from '../../../dist/methods/residual-network.js';
 import { trailSchema } from '../../../dist/methods/trail/config.js';
 import { Encoder } from '../../../dist/methods/trail/encoder.js';
-import { rankerInputs } from '../../../dist/methods/trail/ranker.js';
+import { rankerFeatures } from '../../../dist/methods/trail/ranker.js';
 import type { TrailWeights } from '../../../dist/methods/trail/sources.js';
 import { Model } from '../../../dist/model/model.js';
 import type { StoredModel } from '../../../dist/model/stored.js';
@@ -31,9 +31,9 @@ const weightsOf = (stored: StoredModel) => stored.tensors as TrailWeights;
 const subjectOf = (course: string) => Number(course.slice(1)) % 4;
 
 function inputRows({ catalogue }: StoredModel, weights: TrailWeights, courses = ALL): Float32Array[] {
-  const inputs = rankerInputs(catalogue, weights, one(HISTORY), one(courses));
-  const width = inputs.length / courses.length;
-  return Array.from(courses, (_, i) => inputs.subarray(i * width, (i + 1) * width));
+  const features = rankerFeatures(catalogue, weights, one(HISTORY), one(courses));
+  const width = features.length / courses.length;
+  return Array.from(courses, (_, i) => features.subarray(i * width, (i + 1) * width));
 }
 
 /** The 8 kinds of shortcut and the 8 channels of attributes. */
@@ -56,7 +56,7 @@ function compressed(x: number): number {
   return (Math.sign(x) * (power + (1 + Math.abs(x)) / 2 ** power - 1)) / 4;
 }
 
-test("the ranker's inputs are the pooled weights of every path, for a course asked twice too", async () => {
+test("the ranker's features are the pooled weights of every path, for a course asked twice too", async () => {
   const gains = [100, 300, 1000, 300, 100, 100, 100, 100, ...Array(8).fill(20)];
   const courses = Uint32Array.of(...ALL, 7);
   for (const stored of [ordered, unordered]) {
@@ -97,11 +97,15 @@ test('the native encoder equals the network', async () => {
 });
 
 test('the native ranker equals the network', async () => {
-  const inputs = inputRows(ordered, weightsOf(ordered)).map((row) => [...row]);
+  const features = inputRows(ordered, weightsOf(ordered)).map((row) => [...row]);
   const parameters = new Parameters(1);
-  const network = residualNetwork(parameters, 'ranker', { inputs: inputs[0].length, hidden: 9, outputs: 1 });
+  const network = residualNetwork(parameters, 'ranker', {
+    features: features[0].length,
+    hidden: 9,
+    outputs: 1,
+  });
   parameters.restore({ ranker: weightsOf(ordered).ranker });
-  const expected = evaluate(() => network(tf.tensor2d(inputs)));
+  const expected = evaluate(() => network(tf.tensor2d(features)));
   await onEachSimdLevel(async () => {
     const recommender = await Recommender.open({ ...ordered, ...ordered.info });
     const { courses, scores } = recommender.recommend([{ history: HISTORY, only: ALL, k: 40 }]);
@@ -145,7 +149,7 @@ test('similar courses are of the same subject, for an untaken course too', () =>
 
 test('a course added by an update enters ordinary lists through its attributes', async () => {
   const today = { ...rows, courses: [...rows.courses, { ...rows.courses[10], course: 'c42' }] };
-  const updated = await Model.open(await refresh(ordered, await readData(today)));
+  const updated = await Model.open(await updateModel(ordered, await readData(today)));
   const history = ['c2', 'c6', 'c10'];
   const result = updated.recommend({ history }).find(({ course }) => course === 'c42');
   assert.is(result?.reasons[0].path.length, 3);
@@ -154,9 +158,9 @@ test('a course added by an update enters ordinary lists through its attributes',
 });
 
 test('an update with the same data changes nothing, and one that lost its order is refused', async () => {
-  assert.equal((await refresh(ordered, await readData(rows))).tensors, ordered.tensors);
+  assert.equal((await updateModel(ordered, await readData(rows))).tensors, ordered.tensors);
   const data = await readData(school({ ordered: false }));
-  await assertRefused(() => refresh(ordered, data), /trained with a time or position column/);
+  await assertRefused(() => updateModel(ordered, data), /trained with a time or position column/);
 });
 
 test('the encoder stops early on data with nothing to learn, and long histories are served', async () => {

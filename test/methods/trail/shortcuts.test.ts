@@ -2,14 +2,14 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogueOf } from '../../../dist/data/catalogue.js';
 import { readData } from '../../../dist/data/read.js';
-import { buildLists, listAt, listLength } from '../../../dist/engine/lists.js';
-import { Random } from '../../../dist/engine/random.js';
+import { buildLists, listAt, listLength } from '../../../dist/core/ragged.js';
+import { Random } from '../../../dist/core/random.js';
 import {
   buildShortcuts,
   courseAttributes,
   searchShortcuts,
   type Shortcuts,
-} from '../../../dist/methods/trail/shortcuts.js';
+} from '../../../dist/methods/shortcuts.js';
 import { countPair, ridgeWeights, unpackWeights } from '../../oracles/shortcuts.js';
 import { assertClose, AWKWARD_SIZES, onEachSimdLevel } from '../../support/numbers.js';
 import { assertRefused } from '../../support/scratch.js';
@@ -71,13 +71,13 @@ test('where no edge is left out, the weights are those of the full regression an
     for (const source of [0, 7, 32]) {
       for (const { target, edge } of edgesOf(shortcuts, source)) {
         const { walk, next } = countPair(histories, source, target);
-        const takers = listLength(catalogue.takers, source) + 4;
-        const damping = (listLength(catalogue.takers, target) + 1) ** -0.3;
+        const learnersOf = listLength(catalogue.learnersOf, source) + 4;
+        const damping = (listLength(catalogue.learnersOf, target) + 1) ** -0.3;
         const expected = [
           light[source][target],
           firm[source][target],
-          (walk * damping) / takers,
-          next / takers,
+          (walk * damping) / learnersOf,
+          next / learnersOf,
         ];
         const weights = unpackWeights(shortcuts.weights, edge);
         const ratios = [0, 1, 2, 4].map((kind, i) => (weights[kind] + 1e-4) / (expected[i] + 1e-4));

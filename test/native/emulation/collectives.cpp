@@ -1,5 +1,5 @@
 // Stands in for CUB.
-#include "cuda/collectives.cuh"
+#include "cuda/runtime/collectives.cuh"
 
 #include <algorithm>
 #include <functional>

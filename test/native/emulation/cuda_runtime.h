@@ -37,14 +37,14 @@ enum cudaError_t {
 namespace emulation {
 
 // What a test may change about the machine.
-struct Card {
+struct Gpu {
   int driver = 13000;
   int devices = 1;
   size_t memory = size_t{1} << 30;
-  cudaError_t fault = cudaSuccess;  // what a broken card answers when it is asked about or waited for
+  cudaError_t fault = cudaSuccess;  // what a broken GPU answers when it is asked about or waited for
 };
 
-inline Card card;
+inline Gpu gpu;
 
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& kernel);
 void wait_for_block();
@@ -110,15 +110,15 @@ cudaError_t cudaFreeAsync(void* block, cudaStream_t);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t);
 
 inline cudaError_t cudaDriverGetVersion(int* version) {
-  return *version = emulation::card.driver, cudaSuccess;
+  return *version = emulation::gpu.driver, cudaSuccess;
 }
-inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int) {
-  return card->name = "emulation", emulation::card.fault;
+inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* gpu, int) {
+  return gpu->name = "emulation", emulation::gpu.fault;
 }
 inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t*, int) { return cudaSuccess; }
 inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
 inline cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
-inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return emulation::card.fault; }
+inline cudaError_t cudaStreamSynchronize(cudaStream_t) { return emulation::gpu.fault; }
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char* cudaGetErrorString(cudaError_t) { return "the emulation refused a call"; }
 

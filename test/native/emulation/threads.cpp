@@ -67,7 +67,7 @@ std::unique_ptr<Fiber> new_fiber() {
   return fiber;
 }
 
-// Threads that are not all at one kind of barrier would hang a card, or read values never given.
+// Threads that are not all at one kind of barrier would hang a GPU, or read values never given.
 State common_state(unsigned first, unsigned count) {
   const State state = fibers[first]->state;
   for (unsigned i = first; i < first + count; ++i) {

@@ -1,0 +1,93 @@
+// Beam search from a batch of starts, on one thread. The scorer knows the graph; the beam knows the rules.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/span.h"
+#include "cpu/graph/move.h"
+
+namespace kgtrail {
+
+inline constexpr size_t kMaxPatterns = 64;
+inline constexpr size_t kMaxBeamEntries = size_t{1} << 26;  // nodes on all the paths of one batch
+
+struct BeamRules {
+  std::vector<uint32_t> widths;  // at hop h each path keeps its widths[h] best steps
+  // If there are any, a path must follow one. Each names a relation for every hop; kNone is any relation.
+  std::vector<std::vector<uint32_t>> patterns;
+  // If set, the last hop considers only nodes that pass. `start` is a place in the batch.
+  std::function<bool(size_t start, uint32_t node)> may_end;
+
+  void check() const;
+  // What each pattern asks for at one hop.
+  std::vector<uint32_t> pattern_relations(size_t hop) const;
+};
+
+// Paths of one length, grouped by start.
+struct BeamPaths {
+  size_t length = 1;                // nodes on each
+  std::vector<uint32_t> starts;     // each path's place in the batch
+  std::vector<uint32_t> nodes;      // (paths, length)
+  std::vector<uint32_t> relations;  // (paths, length): the one that led to each node, kStay to the first
+  std::vector<float> scores;
+  std::vector<uint64_t> patterns;  // a bit for each pattern that the path still follows
+
+  size_t size() const { return starts.size(); }
+  Ids nodes_of(size_t path) const { return Ids(nodes).subspan(path * length, length); }
+  Ids relations_of(size_t path) const { return Ids(relations).subspan(path * length, length); }
+  uint32_t last_node(size_t path) const { return nodes[(path + 1) * length - 1]; }
+  void clear(size_t new_length);
+};
+
+class Beam;
+
+class StepScorer {
+ public:
+  virtual ~StepScorer() = default;
+  virtual Total total() const { return Total::kProduct; }
+
+  // Sees a whole hop at once. Calls beam.extend() for the paths of beam.paths(), in order, at most once each.
+  virtual void expand(Beam& beam) = 0;
+};
+
+// Keeps its memory from one search to the next.
+class Beam {
+ public:
+  // Leaves the paths that took every hop in paths(). Throws an InputError past kMaxBeamEntries.
+  void search(Ids starts, const BeamRules& rules, StepScorer& scorer);
+  // Takes the result of a search that ran elsewhere.
+  void adopt(BeamPaths paths, size_t starts);
+
+  // The frontier during a search, and the result after it.
+  const BeamPaths& paths() const { return paths_; }
+  // After a search, start i owns the paths from first(i) up to first(i + 1), in the order of their steps.
+  uint32_t first(size_t start) const { return firsts_[start]; }
+  // The numbers of those paths, best first; ties stay in the order of their steps.
+  void rank(size_t start, std::vector<uint32_t>& ranked) const;
+
+  // The rest is for scorers.
+  size_t hop() const { return paths_.length - 1; }
+  bool is_last_hop() const { return paths_.length == rules_->widths.size(); }
+  uint32_t width() const { return rules_->widths[hop()]; }
+
+  // Whether the rules let `path` take this step. extend() checks too; a scorer may ask to save itself work.
+  bool admits(size_t path, uint32_t relation, uint32_t node) const;
+  // The same for many edges: moves those admitted to the front of both arrays, in order, and counts them.
+  size_t keep_admitted(size_t path, Span<uint32_t> nodes, uint32_t* relations) const;
+  // Keeps the best `most` of the moves that the rules admit, overwriting `moves` as it does.
+  void extend(size_t path, Span<Move> moves, size_t most);
+  void extend(size_t path, Span<Move> moves) { extend(path, moves, width()); }
+
+ private:
+  uint64_t patterns_after(size_t path, uint32_t relation) const;
+  void find_firsts(size_t starts);
+  void append(size_t path, const Move& move);
+
+  const BeamRules* rules_ = nullptr;
+  Total total_ = Total::kProduct;
+  BeamPaths paths_, next_;
+  std::vector<uint32_t> firsts_, pattern_relations_;
+};
+
+}  // namespace kgtrail

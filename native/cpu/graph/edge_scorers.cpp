@@ -1,0 +1,88 @@
+#include "cpu/graph/edge_scorers.h"
+
+#include <algorithm>
+
+namespace kgtrail {
+namespace {
+
+constexpr uint32_t kHubDegree = 64;
+constexpr size_t kMostHubMoves = 1 << 23;
+
+// move_at(i) is the i-th best of `count` moves. Looks no further than the beam's width needs.
+template <class MoveAt>
+void extend_by_best(Beam& beam, size_t path, size_t count, MoveAt move_at, std::vector<Move>& moves) {
+  moves.clear();
+  for (size_t i = 0; i < count && moves.size() < beam.width(); ++i) {
+    const Move move = move_at(i);
+    if (beam.admits(path, move.relation, move.node)) moves.push_back(move);
+  }
+  beam.extend(path, moves);
+}
+
+}  // namespace
+
+void WeightScorer::expand(Beam& beam) {
+  const BeamPaths& paths = beam.paths();
+  // On a large graph every node is a cache miss or three. In a loop of their own they overlap.
+  for (size_t path = 0; path < paths.size(); ++path) {
+    const uint32_t first = graph_.begin(paths.last_node(path));
+    __builtin_prefetch(graph_.tails.data() + first);
+    __builtin_prefetch(graph_.relations.data() + first);
+    if (!graph_.weights.empty()) __builtin_prefetch(graph_.weights.data() + first);
+  }
+  for (size_t path = 0; path < paths.size(); ++path) {
+    const uint32_t node = paths.last_node(path), first = graph_.begin(node);
+    const auto move_at = [&](size_t i) {
+      return Move{graph_.tails[first + i], graph_.relations[first + i], graph_.weight(first + i)};
+    };
+    extend_by_best(beam, path, graph_.degree(node), move_at, moves_);
+  }
+}
+
+const Move& TransEScorer::Hub::best(size_t place) {
+  if (place == sorted) {
+    sorted = std::min(moves.size(), 32 + 8 * sorted);
+    const auto better = [](const Move& a, const Move& b) { return is_better(a, b); };
+    std::partial_sort(moves.begin() + place, moves.begin() + sorted, moves.end(), better);
+  }
+  return moves[place];
+}
+
+void TransEScorer::expand(Beam& beam) {
+  for (size_t path = 0; path < beam.paths().size(); ++path) {
+    const uint32_t node = beam.paths().last_node(path);
+    if (graph_.degree(node) < kHubDegree) {
+      score_edges(node, moves_);
+      beam.extend(path, moves_);
+    } else {
+      Hub& hub = hub_at(node);
+      extend_by_best(
+          beam, path, hub.moves.size(), [&](size_t i) { return hub.best(i); }, moves_);
+    }
+  }
+}
+
+void TransEScorer::score_edges(uint32_t node, std::vector<Move>& moves) {
+  const Ids tails = graph_.neighbours(node),
+            relations = graph_.relations.subspan(graph_.begin(node), tails.size());
+  heads_.assign(tails.size(), node);
+  scores_.resize(tails.size());
+  score_triples(embeddings_, metric_, {heads_, relations, tails, {}}, scores_.data());
+  moves.resize(tails.size());
+  for (size_t i = 0; i < tails.size(); ++i) moves[i] = {tails[i], relations[i], scores_[i]};
+}
+
+TransEScorer::Hub& TransEScorer::hub_at(uint32_t node) {
+  if (hub_moves_ > kMostHubMoves) {
+    hubs_.clear();
+    hub_moves_ = 0;
+  }
+  Hub& hub = hubs_[node];
+  if (hub.moves.empty()) {
+    score_edges(node, hub.moves);
+    hub_moves_ += hub.moves.size();
+  }
+  return hub;
+}
+
+}  // namespace kgtrail

@@ -1,0 +1,78 @@
+#include "cpu/graph/path_search.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/pieces.h"
+
+namespace kgtrail {
+namespace {
+
+constexpr size_t kStartsAtOnce = 8;
+
+struct Searcher {
+  Beam beam;
+  std::unique_ptr<StepScorer> scorer;
+};
+
+template <class T>
+std::vector<T> join(std::vector<RankedPaths>& parts, std::vector<T> RankedPaths::*field, size_t size) {
+  if (parts.size() == 1) return std::move(parts[0].*field);
+  std::vector<T> joined;
+  joined.reserve(size);
+  for (const RankedPaths& part : parts)
+    joined.insert(joined.end(), (part.*field).begin(), (part.*field).end());
+  return joined;
+}
+
+}  // namespace
+
+void check_path_entries(size_t entries) {
+  require(entries <= size_t{1} << 28,
+          "The search finds too many paths for one call. Use fewer starts or narrower widths.");
+}
+
+RankedPaths rank_paths(const Beam& beam, size_t starts) {
+  const BeamPaths& paths = beam.paths();
+  RankedPaths found{{0}, {}, {}, {}};
+  found.nodes.reserve(paths.nodes.size());
+  found.relations.reserve(paths.nodes.size() - paths.size());
+  found.scores.reserve(paths.size());
+  std::vector<uint32_t> ranked;
+  for (size_t start = 0; start < starts; ++start) {
+    beam.rank(start, ranked);
+    for (const uint32_t path : ranked) {
+      for (const uint32_t node : paths.nodes_of(path)) found.nodes.push_back(node);
+      for (const uint32_t relation : paths.relations_of(path).subspan(1)) found.relations.push_back(relation);
+      found.scores.push_back(paths.scores[path]);
+    }
+    found.offsets.push_back(found.scores.size());
+  }
+  return found;
+}
+
+RankedPaths search_paths(Ids starts, const BeamRules& rules, const ScorerMaker& make_scorer) {
+  std::vector<RankedPaths> parts(pieces(starts.size(), kStartsAtOnce));
+  std::vector<Searcher> searchers(std::min(thread_limit(), parts.size()));
+  std::vector<uint32_t> offsets(starts.size() + 1);
+  std::atomic<size_t> entries = 0;
+  parallel_for(starts.size(), kStartsAtOnce, [&](Chunk chunk) {
+    Searcher& searcher = searchers[chunk.slot];
+    if (!searcher.scorer) searcher.scorer = make_scorer();
+    RankedPaths& part = parts[chunk.begin / kStartsAtOnce];
+    const size_t count = chunk.end - chunk.begin;
+    searcher.beam.search(starts.subspan(chunk.begin, count), rules, *searcher.scorer);
+    part = rank_paths(searcher.beam, count);
+    for (size_t i = 0; i < count; ++i) offsets[chunk.begin + i + 1] = part.offsets[i + 1] - part.offsets[i];
+    check_path_entries(entries += part.nodes.size());
+  });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  const size_t paths = offsets.back();
+  return {std::move(offsets), join(parts, &RankedPaths::nodes, entries),
+          join(parts, &RankedPaths::relations, entries - paths), join(parts, &RankedPaths::scores, paths)};
+}
+
+}  // namespace kgtrail

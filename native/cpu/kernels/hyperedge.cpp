@@ -1,0 +1,108 @@
+#include "cpu/kernels/hyperedge.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/parallel.h"
+#include "cpu/kernels/hyperedge_workspace.h"
+
+#define KGTRAIL_SIMD_SOURCE "cpu/kernels/hyperedge.simd.h"
+#include "core/simd_targets.h"
+
+namespace kgtrail {
+namespace {
+
+constexpr size_t kGrain = 16;
+constexpr size_t kPlainGrain = 512;
+// Hyperedges whose members' gradients are held at once: few enough to stay in the cache.
+constexpr size_t kWave = 128;
+
+void clear(Matrix matrix) {
+  for (size_t i = 0; i < matrix.rows; ++i) std::fill_n(matrix.row(i), matrix.cols, 0.0f);
+}
+
+template <class Body>
+void for_each_hyperedge(const Hypergraph& graph, size_t first, size_t count, const Body& body) {
+  std::vector<HyperedgeWorkspace> workspaces(thread_limit());
+  parallel_for(count, kGrain, [&](Chunk chunk) {
+    HyperedgeWorkspace& edge = workspaces[chunk.slot];
+    for (size_t e = first + chunk.begin; e < first + chunk.end; ++e) {
+      edge.select(graph, e);
+      body(e, edge);
+    }
+  });
+}
+
+// Threads write to members' own rows, which are then added to the vertices' in a fixed order.
+void add_wave_gradients(const Hypergraph& graph, size_t first, size_t count, ConstMatrix upstream,
+                        const HypergraphGradients& gradients, std::vector<float>& buffer) {
+  const Ids offsets = graph.hyperedges.offsets;
+  const size_t base = offsets[first], members = offsets[first + count] - base, dim = graph.dim();
+  buffer.resize(std::max(buffer.size(), members * 3 * dim));
+  const Matrix wave{buffer.data(), members, 3 * dim};
+  for_each_hyperedge(graph, first, count, [&](size_t e, HyperedgeWorkspace& edge) {
+    const Matrix rows = wave.row_range(offsets[e] - base, edge.size);
+    clear(rows);
+    const HypergraphGradients own{rows.col_range(0, dim), rows.col_range(dim, dim),
+                                  rows.col_range(2 * dim, dim),
+                                  gradients.weights.subspan(offsets[e], edge.size)};
+    KGTRAIL_SIMD(differentiate)(edge, upstream.row(e), own);
+  });
+  const std::array tables{gradients.vertices, gradients.queries, gradients.keys};
+  parallel_for(tables.size(), 1, [&](Chunk chunk) {
+    for (size_t table = chunk.begin; table < chunk.end; ++table) {
+      const ConstMatrix rows = wave.col_range(table * dim, dim);
+      KGTRAIL_SIMD(scatter_rows)(rows, graph.hyperedges.values.data() + base, tables[table]);
+    }
+  });
+}
+
+}  // namespace
+
+void aggregate_hyperedges(const Hypergraph& graph, Matrix sums) {
+  if (graph.heads == 0) {
+    return parallel_for(sums.rows, kPlainGrain, [&](Chunk chunk) {
+      KGTRAIL_SIMD(aggregate_unattended)(graph, chunk.begin, chunk.end, sums);
+    });
+  }
+  for_each_hyperedge(graph, 0, graph.hyperedges.size(), [&](size_t e, HyperedgeWorkspace& edge) {
+    KGTRAIL_SIMD(aggregate)(edge, sums.row(e));
+  });
+}
+
+void attend_within_hyperedges(const Hypergraph& graph, Matrix members) {
+  for_each_hyperedge(graph, 0, graph.hyperedges.size(), [&](size_t e, HyperedgeWorkspace& edge) {
+    const Matrix rows = members.row_range(graph.hyperedges.offsets[e], edge.size);
+    if (graph.heads == 0) {
+      for (size_t i = 0; i < edge.size; ++i) std::copy_n(edge.vertices[i], edge.dim, rows.row(i));
+      return;
+    }
+    clear(rows);
+    KGTRAIL_SIMD(attend_members)(edge, rows);
+  });
+}
+
+void hyperedge_gradients(const Hypergraph& graph, ConstMatrix upstream,
+                         const HypergraphGradients& gradients) {
+  const size_t hyperedges = graph.hyperedges.size();
+  clear(gradients.vertices);
+  if (graph.heads == 0) {
+    HyperedgeWorkspace edge;
+    for (size_t e = 0; e < hyperedges; ++e) {
+      edge.select(graph, e);
+      float* of_weights = gradients.weights.data() + graph.hyperedges.offsets[e];
+      KGTRAIL_SIMD(differentiate_unattended)
+      (edge, upstream.row(e), graph.hyperedges[e], gradients.vertices, of_weights);
+    }
+    return;
+  }
+  clear(gradients.queries);
+  clear(gradients.keys);
+  std::vector<float> buffer;
+  for (size_t first = 0; first < hyperedges; first += kWave) {
+    add_wave_gradients(graph, first, std::min(kWave, hyperedges - first), upstream, gradients, buffer);
+  }
+}
+
+}  // namespace kgtrail

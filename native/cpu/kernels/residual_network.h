@@ -1,0 +1,28 @@
+// The forward pass of src/methods/residual-network.ts.
+#pragma once
+
+#include <vector>
+
+#include "core/scratch.h"
+#include "cpu/kernels/gemm.h"
+
+namespace kgtrail {
+
+// y = relu(x hidden + hidden_bias) output + x linear + bias
+struct ResidualWeights {
+  ConstMatrix hidden, output, linear;
+  Floats hidden_bias, bias;
+};
+
+class ResidualNetwork {
+ public:
+  explicit ResidualNetwork(const ResidualWeights& weights);
+
+  void forward(ConstMatrix x, Matrix y, std::vector<float>& scratch) const;
+
+ private:
+  ResidualWeights weights_;
+  PackedMatrix hidden_, output_, linear_;
+};
+
+}  // namespace kgtrail

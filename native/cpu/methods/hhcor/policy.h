@@ -1,0 +1,51 @@
+// From histories to the vectors that score courses: the forward pass of src/methods/hhcor, with both agents.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cpu/kernels/residual_network.h"
+#include "cpu/methods/hhcor/encoder.h"
+
+namespace kgtrail {
+
+// What the low-level agent sees besides the state and the course's vector: its recency and the history's
+// size.
+inline constexpr size_t kCourseCues = 2;
+
+struct HhcorWeights {
+  HypergraphPlan plan;
+  VertexWeights encoder;
+  std::optional<ConstMatrix> links;  // the feature hyperedge, from all the channels to all
+  std::optional<ResidualWeights> actor;
+  ResidualWeights scorer;
+
+  size_t state_width() const { return plan.parts() * encoder.dim(); }
+};
+
+// One thread's.
+class HhcorPolicy {
+ public:
+  explicit HhcorPolicy(const HhcorWeights& weights);
+
+  // A row for each learner, which does not depend on the others.
+  void encode(Span<const Activity> batch, Matrix queries);
+
+  // Of the last batch.
+  Lists windows() const { return hypergraphs_.windows(); }
+
+ private:
+  void activate(Matrix states);
+  void weigh(size_t step, ConstMatrix contributions, Matrix sums);
+
+  const HhcorWeights& weights_;
+  LearnerHypergraphs hypergraphs_;
+  VertexEncoder encoder_;
+  PackedMatrix links_;
+  std::optional<ResidualNetwork> actor_;
+  ResidualNetwork scorer_;
+  std::vector<uint32_t> active_;
+  std::vector<float> contributions_, sums_, observations_, logits_, linked_, hidden_;
+};
+
+}  // namespace kgtrail

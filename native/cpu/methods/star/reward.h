@@ -1,0 +1,40 @@
+// StAR's structure-aware reward (Eq. 8-14), and the final rewards of the methods that it is compared with.
+#pragma once
+
+#include "cpu/methods/transe/courses.h"
+#include "cpu/serving/catalogue.h"
+
+namespace kgtrail {
+
+// What R_f pays for the course at which a path ends.
+enum class FinalReward {
+  kCosine,   // Eq. 10-11
+  kScore,    // PGPR's: the TransE score, as a share of the best among the learner's own courses
+  kTaken,    // UPGPR's: 1 for one of the learner's courses
+  kUntaken,  // the score that ranks the lists, for a course that could be on one
+};
+
+struct RewardSettings {
+  float centrality = 0, relevance = 0, final = 0, novelty = 0;  // w_c, w_r, w_f and w_n of Eq. 14
+  float loop_penalty = 0;                                       // lambda of Eq. 13
+  FinalReward final_reward = FinalReward::kCosine;
+};
+
+class Reward {
+ public:
+  Reward(const Catalogue& catalogue, const CourseScorer& scorer, const RewardSettings& settings)
+      : catalogue_(catalogue), scorer_(scorer), settings_(settings) {}
+
+  // For a path of the walk graph from a learner: each step earns what it adds to Eq. 14.
+  void pay(Ids nodes, Ids relations, float* rewards) const;
+
+ private:
+  float final_reward(uint32_t learner, uint32_t course, size_t moves) const;
+  float cosine(const float* vector, uint32_t node) const;
+
+  const Catalogue& catalogue_;
+  const CourseScorer& scorer_;
+  RewardSettings settings_;
+};
+
+}  // namespace kgtrail

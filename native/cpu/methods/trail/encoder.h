@@ -1,0 +1,37 @@
+// The forward pass of src/methods/trail/encoder.ts.
+#pragma once
+
+#include <vector>
+
+#include "cpu/kernels/residual_network.h"
+
+namespace kgtrail {
+
+struct EncoderWeights {
+  ConstMatrix vectors;  // of the courses
+  Floats decays;        // one for each pool
+  ResidualWeights network;
+};
+
+// One thread's encoder, from histories to learner vectors.
+class Encoder {
+ public:
+  Encoder(const EncoderWeights& weights, const ResidualNetwork& network)
+      : weights_(weights), network_(network) {}
+
+  // One row for each history. It is valid until the next call.
+  ConstMatrix encode(Span<const Ids> histories);
+
+  // Row r is the vector of the history without its r-th course. It has two or more.
+  ConstMatrix encode_leave_one_out(Ids history);
+
+ private:
+  Matrix pools(size_t rows);
+  ConstMatrix forward(ConstMatrix pools);
+
+  const EncoderWeights& weights_;
+  const ResidualNetwork& network_;
+  std::vector<float> pulls_, rows_, pools_, hidden_, learners_;
+};
+
+}  // namespace kgtrail

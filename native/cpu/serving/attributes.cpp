@@ -1,0 +1,127 @@
+#include "cpu/serving/attributes.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace kgtrail {
+namespace {
+
+constexpr size_t kMostPerChannel = 16;
+constexpr size_t kHoldersPerAttribute = 64;
+constexpr size_t kMostCompared = 160;
+
+struct Attribute {
+  uint32_t holders, node, channel;
+
+  bool operator<(const Attribute& other) const {
+    return std::tie(holders, node, channel) < std::tie(other.holders, other.node, other.channel);
+  }
+};
+
+// A fact between two courses, such as a prerequisite, makes its tail an attribute of both.
+void list_attributes(const Catalogue& catalogue, Ids channels, uint32_t course, std::vector<Attribute>& out) {
+  const Graph& facts = catalogue.facts;
+  out.clear();
+  for (uint32_t edge = facts.begin(course); edge < facts.end(course); ++edge) {
+    const uint32_t relation = facts.relations[edge];
+    const bool is_tail = catalogue.is_course(facts.tails[edge]) && relation % 2 == 1;
+    out.push_back({0, is_tail ? course : facts.tails[edge], channels[relation / 2]});
+  }
+  std::sort(out.begin(), out.end());
+  const auto same_node = [](const Attribute& a, const Attribute& b) { return a.node == b.node; };
+  out.erase(std::unique(out.begin(), out.end(), same_node), out.end());
+}
+
+void append_rarest(Span<const Attribute> rarest_first, size_t courses, OwnedGraph& graph) {
+  const size_t first = graph.tails.size();
+  std::array<size_t, kAttributeChannels> kept{};
+  for (const auto [holders, node, channel] : rarest_first) {
+    if (kept[channel] == kMostPerChannel) continue;
+    ++kept[channel];
+    graph.tails.push_back(node);
+    graph.relations.push_back(channel);
+    graph.weights.push_back(std::log((courses + 1.0f) / holders) / std::log(courses + 1.0f));
+  }
+  for (size_t edge = first; edge < graph.tails.size(); ++edge) {
+    graph.weights[edge] /= std::sqrt(static_cast<float>(kept[graph.relations[edge]]));
+  }
+  graph.offsets.push_back(graph.tails.size());
+}
+
+}  // namespace
+
+OwnedGraph course_attributes(const Catalogue& catalogue, Ids channels) {
+  std::vector<Attribute> attributes;
+  std::vector<uint32_t> holders(catalogue.nodes());
+  for (uint32_t course = 0; course < catalogue.courses(); ++course) {
+    list_attributes(catalogue, channels, course, attributes);
+    for (const Attribute& attribute : attributes) ++holders[attribute.node];
+  }
+  OwnedGraph graph;
+  graph.offsets.push_back(0);
+  for (uint32_t course = 0; course < catalogue.courses(); ++course) {
+    list_attributes(catalogue, channels, course, attributes);
+    for (Attribute& attribute : attributes) attribute.holders = holders[attribute.node];
+    std::erase_if(attributes, [](const Attribute& attribute) { return attribute.holders < 2; });
+    std::sort(attributes.begin(), attributes.end());
+    append_rarest(attributes, catalogue.courses(), graph);
+  }
+  return graph;
+}
+
+OwnedLists attribute_holders(const Catalogue& catalogue, const Graph& attributes) {
+  OwnedLists by_rank;
+  for (const uint32_t course : catalogue.popular) {
+    const Ids own = attributes.neighbours(course);
+    by_rank.values.insert(by_rank.values.end(), own.begin(), own.end());
+    by_rank.end_list();
+  }
+  OwnedLists holders = transpose(by_rank.view(), catalogue.nodes());
+  for (uint32_t& rank : holders.values) rank = catalogue.popular[rank];
+  return holders;
+}
+
+AlikeSearch::AlikeSearch(const Catalogue& catalogue, const Graph& attributes, Lists holders)
+    : catalogue_(catalogue),
+      attributes_(attributes),
+      holders_(holders),
+      others_(catalogue.courses()),
+      own_weights_(catalogue.nodes()) {}
+
+void AlikeSearch::gather_holders(uint32_t course) {
+  others_.clear();
+  for (const uint32_t attribute : attributes_.neighbours(course)) {
+    if (others_.size() >= kMostCompared) break;
+    const Ids offered = holders_[attribute].first(std::min(holders_.length(attribute), kHoldersPerAttribute));
+    others_.reserve(offered.size());
+    for (const uint32_t other : offered) others_.insert(other);
+  }
+}
+
+std::vector<Likeness> AlikeSearch::most_alike(uint32_t course, size_t most) {
+  gather_holders(course);
+  for (uint32_t edge = attributes_.begin(course); edge < attributes_.end(course); ++edge) {
+    own_weights_[attributes_.tails[edge]] = attributes_.weights[edge];
+  }
+  std::vector<std::tuple<float, uint32_t, float>> ranked;
+  ranked.reserve(others_.size());
+  for (const uint32_t other : others_.keys()) {
+    float weight = 0;
+    for (uint32_t edge = attributes_.begin(other); edge < attributes_.end(other); ++edge) {
+      weight += own_weights_[attributes_.tails[edge]] * attributes_.weights[edge];
+    }
+    if (other == course || !(weight > 0)) continue;
+    ranked.emplace_back(-weight * std::log(8.0f + catalogue_.enrolments(other)), other, weight);
+  }
+  for (const uint32_t attribute : attributes_.neighbours(course)) own_weights_[attribute] = 0;
+
+  std::vector<Likeness> best(std::min(most, ranked.size()));
+  std::partial_sort(ranked.begin(), ranked.begin() + best.size(), ranked.end());
+  for (size_t i = 0; i < best.size(); ++i) best[i] = {std::get<1>(ranked[i]), std::get<2>(ranked[i])};
+  return best;
+}
+
+}  // namespace kgtrail

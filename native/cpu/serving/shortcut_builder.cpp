@@ -1,0 +1,265 @@
+#include "cpu/serving/shortcut_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "cpu/kernels/ridge.h"
+#include "cpu/serving/co_enrolment.h"
+
+namespace kgtrail {
+namespace {
+
+constexpr size_t kCoursesPerPiece = 1 << 14;
+constexpr size_t kLeastPerCourse = 6;
+constexpr size_t kPairsPerShortcut = 8;
+constexpr size_t kMostAlike = 8;
+constexpr uint32_t kRarelyTaken = 3;
+
+// Each ridge also penalises a course by this share of its own enrolments, as dropout would.
+constexpr std::array kShrinkage{0.0f, 1.0f};
+constexpr float kPopularityExponent = 0.3f;
+constexpr float kUnseenLearners = 4;  // added to a course's own, so that 1 of 1 is not certainty
+constexpr float kAlikeStrength = 0.05f;
+
+size_t limit_for(size_t learners, double edges_per_learner, size_t most) {
+  return std::min<double>(most, kLeastPerCourse + edges_per_learner * (learners + 1));
+}
+
+// The greatest rate, to within a tenth, that keeps to the budget.
+double affordable_edges_per_learner(const Catalogue& catalogue, const ShortcutSettings& settings) {
+  double rate = settings.most_per_course;
+  for (; rate > 1e-3; rate *= 0.9) {
+    size_t edges = 0;
+    for (uint32_t course = 0; course < catalogue.courses(); ++course) {
+      edges += limit_for(catalogue.enrolments(course), rate, settings.most_per_course);
+    }
+    if (edges <= settings.most_in_all) break;
+  }
+  return rate;
+}
+
+}  // namespace
+
+struct ShortcutBuilder::Workspace {
+  AlikeSearch alike;
+  CoEnrolments counts;
+  SparseIndex targets;
+  std::vector<std::pair<float, uint32_t>> ranked{};
+  std::vector<Pair> pairs{};
+  std::vector<float> gram{}, solved{}, coefficients{};
+};
+
+ShortcutBuilder::ShortcutBuilder(const Catalogue& catalogue, const Graph& attributes,
+                                 const ShortcutSettings& settings)
+    : catalogue_(catalogue),
+      attributes_(attributes),
+      settings_(settings),
+      edges_per_learner_(affordable_edges_per_learner(catalogue, settings)),
+      holders_(attribute_holders(catalogue, attributes)),
+      alike_(catalogue.courses()),
+      pairs_(catalogue.courses()),
+      diagonal_(catalogue.courses()),
+      residuals_(catalogue.courses()),
+      shortcuts_(catalogue.courses()),
+      workspaces_(kMaxThreads) {}
+
+ShortcutBuilder::~ShortcutBuilder() = default;
+
+double ShortcutBuilder::advance() {
+  constexpr std::array kPasses{&ShortcutBuilder::find_alike, &ShortcutBuilder::count,
+                               &ShortcutBuilder::regress, &ShortcutBuilder::finish};
+  if (pass_ == kPasses.size()) return 1;
+  const size_t courses = catalogue_.courses();
+  const size_t piece = std::min(kCoursesPerPiece, courses - next_course_);
+  parallel_for(piece, 16, [&](Chunk chunk) {
+    std::unique_ptr<Workspace>& workspace = workspaces_[chunk.slot];
+    if (!workspace) {
+      workspace = std::make_unique<Workspace>(Workspace{AlikeSearch(catalogue_, attributes_, holders_.view()),
+                                                        CoEnrolments(catalogue_), SparseIndex(courses)});
+    }
+    for (size_t i = chunk.begin; i < chunk.end; ++i) (this->*kPasses[pass_])(next_course_ + i, *workspace);
+  });
+  next_course_ += piece;
+  if (next_course_ == courses) {
+    if (pass_ == 0) introduce_rare_courses();
+    next_course_ = 0;
+    ++pass_;
+  }
+  return (pass_ + static_cast<double>(next_course_) / courses) / kPasses.size();
+}
+
+size_t ShortcutBuilder::limit(uint32_t course) const {
+  return limit_for(catalogue_.enrolments(course), edges_per_learner_, settings_.most_per_course);
+}
+
+bool ShortcutBuilder::is_more_popular(uint32_t course, uint32_t than) const {
+  return std::pair(catalogue_.enrolments(course), than) > std::pair(catalogue_.enrolments(than), course);
+}
+
+void ShortcutBuilder::find_alike(uint32_t course, Workspace& workspace) {
+  alike_[course] = workspace.alike.most_alike(course, kMostAlike);
+}
+
+// No enrolments lead to a new course, so the courses most like it do.
+void ShortcutBuilder::introduce_rare_courses() {
+  std::vector<std::pair<uint32_t, Likeness>> introductions;
+  for (uint32_t course = 0; course < catalogue_.courses(); ++course) {
+    if (catalogue_.enrolments(course) >= kRarelyTaken || catalogue_.retired[course]) continue;
+    for (const auto [source, weight] : alike_[course]) introductions.push_back({source, {course, weight}});
+  }
+  for (const auto& [source, likeness] : introductions) alike_[source].push_back(likeness);
+}
+
+void ShortcutBuilder::keep_pairs(uint32_t course, Workspace& workspace) {
+  std::vector<Pair>& pairs = workspace.pairs;
+  pairs.clear();
+  for (const uint32_t other : workspace.counts.others()) {
+    if (is_more_popular(other, course)) pairs.push_back({other, workspace.counts.with(other).walk});
+  }
+  const auto cut = pairs.begin() + std::min(pairs.size(), kPairsPerShortcut * limit(course));
+  std::nth_element(pairs.begin(), cut, pairs.end(),
+                   [](Pair a, Pair b) { return std::tie(b.walk, a.course) < std::tie(a.walk, b.course); });
+  pairs_[course].assign(pairs.begin(), cut);
+  diagonal_[course] = workspace.counts.with(course).walk;
+}
+
+// The most co-enrolled, leaving up to a quarter of the places to courses that are alike.
+void ShortcutBuilder::choose_targets(uint32_t course, Workspace& workspace) {
+  auto& ranked = workspace.ranked;
+  ranked.clear();
+  for (const uint32_t other : workspace.counts.others()) {
+    if (other == course) continue;
+    const CoEnrolment& cell = workspace.counts.with(other);
+    const float damping = std::pow(catalogue_.enrolments(other) + 1.0f, -kPopularityExponent);
+    ranked.emplace_back(-(cell.together + 2 * cell.next + cell.walk) * damping, other);
+  }
+  const size_t most = limit(course);
+  const size_t kept = std::min(ranked.size(), most - std::min(most / 4, alike_[course].size()));
+  std::partial_sort(ranked.begin(), ranked.begin() + kept, ranked.end());
+
+  SparseIndex& targets = workspace.targets;
+  targets.clear();
+  targets.reserve(most);
+  for (size_t i = 0; i < kept; ++i) targets.insert(ranked[i].second);
+  for (const Likeness& alike : alike_[course]) {
+    if (targets.size() < most) targets.insert(alike.course);
+  }
+}
+
+void ShortcutBuilder::count(uint32_t course, Workspace& workspace) {
+  // The fewer took a course, the more its attributes have to speak for it.
+  std::vector<Likeness>& alike = alike_[course];
+  for (auto& [other, weight] : alike)
+    weight *= kAlikeStrength * std::pow(catalogue_.enrolments(other) + 1.0f, -0.25f);
+  std::stable_sort(alike.begin(), alike.end(), [](Likeness a, Likeness b) { return a.weight > b.weight; });
+
+  workspace.counts.count(course);
+  keep_pairs(course, workspace);
+  choose_targets(course, workspace);
+
+  const float per_learner = 1 / (catalogue_.enrolments(course) + kUnseenLearners);
+  std::vector<Shortcut>& shortcuts = shortcuts_[course];
+  shortcuts.reserve(workspace.targets.size());
+  for (const uint32_t target : workspace.targets.keys()) {
+    const CoEnrolment& cell = workspace.counts.with(target);
+    Shortcut edge{target, workspace.counts.true_count(target), cell.soon_after, 0, {}};
+    const float share = edge.together * per_learner;
+    edge.weights[kWalk] =
+        cell.walk * per_learner * std::pow(catalogue_.enrolments(target) + 1.0f, -kPopularityExponent);
+    edge.weights[kRidge] = cell.walk;  // its entry in the Gram matrix, until regress()
+    edge.weights[kShare] = share * share;
+    edge.weights[kNext] = cell.next * per_learner;
+    edge.weights[kAdjacent] = cell.adjacent * per_learner;
+    edge.weights[kPrevious] = cell.previous * per_learner;
+    edge.weights[kEnding] = cell.ending * per_learner;
+    shortcuts.push_back(edge);
+  }
+  for (const auto [other, weight] : alike) {
+    if (const uint32_t slot = workspace.targets.find(other)) shortcuts[slot - 1].strength = weight;
+  }
+  alike = std::vector<Likeness>();
+}
+
+// Of the course's targets and then the course itself.
+Matrix ShortcutBuilder::fill_gram(uint32_t course, Workspace& workspace) const {
+  const std::vector<Shortcut>& shortcuts = shortcuts_[course];
+  const size_t n = shortcuts.size();
+  SparseIndex& targets = workspace.targets;
+  targets.clear();
+  targets.reserve(n);
+  for (const Shortcut& edge : shortcuts) targets.insert(edge.target);
+
+  // One column before each row takes the pairs that are not between targets.
+  workspace.gram.assign((n + 1) * (n + 2), 0);
+  const Matrix gram{workspace.gram.data() + 1, n + 1, n + 1, n + 2};
+  for (size_t i = 0; i < n; ++i) {
+    float* by_slot = gram.row(i) - 1;
+    for (const Pair pair : pairs_[shortcuts[i].target]) by_slot[targets.find(pair.course)] = pair.walk;
+    for (size_t j = 0; j < i; ++j) gram.row(j)[i] += gram.row(i)[j];
+    gram.row(i)[i] = diagonal_[shortcuts[i].target];
+    gram.row(i)[n] = shortcuts[i].weights[kRidge];
+  }
+  gram.row(n)[n] = diagonal_[course];
+  return gram;
+}
+
+// Regresses "took this course" on its targets. finish() turns the coefficients round.
+void ShortcutBuilder::regress(uint32_t course, Workspace& workspace) {
+  std::vector<Shortcut>& shortcuts = shortcuts_[course];
+  const Matrix gram = fill_gram(course, workspace);
+  workspace.coefficients.resize(shortcuts.size());
+  const float penalty =
+      settings_.penalty * (catalogue_.learners() + 1) / (catalogue_.histories.values.size() + 1);
+  for (const size_t ridge : {kRidge, kFirmRidge}) {
+    workspace.solved = workspace.gram;
+    const Matrix copy{workspace.solved.data() + 1, gram.rows, gram.cols, gram.stride};
+    for (size_t i = 0; i < copy.rows; ++i) copy.row(i)[i] *= 1 + kShrinkage[ridge];
+    residuals_[course][ridge] = solve_ridge(copy, penalty, workspace.coefficients.data());
+    for (size_t i = 0; i < shortcuts.size(); ++i) shortcuts[i].weights[ridge] = workspace.coefficients[i];
+  }
+}
+
+// With P the inverse of the penalised Gram matrix, i's weight in predicting j is -P[i][j] / P[j][j], and
+// 1 / P[j][j] is j's residual. P is symmetric, so one regression gives all the edges that leave a course.
+void ShortcutBuilder::finish(uint32_t course, Workspace&) {
+  pairs_[course] = std::vector<Pair>();
+  std::vector<Shortcut>& shortcuts = shortcuts_[course];
+  for (Shortcut& edge : shortcuts) {
+    auto& weights = edge.weights;
+    for (const size_t ridge : {kRidge, kFirmRidge}) {
+      const float weight = weights[ridge] * residuals_[edge.target][ridge] / residuals_[course][ridge];
+      weights[ridge] = std::abs(weight) <= 2 ? weight : 0;  // more is the mark of a regression gone astray
+    }
+    edge.strength += std::max(weights[kRidge], 0.0f) + 4 * weights[kWalk] + weights[kNext];
+  }
+  std::sort(shortcuts.begin(), shortcuts.end(), [](const Shortcut& a, const Shortcut& b) {
+    return std::tie(b.strength, a.target) < std::tie(a.strength, b.target);
+  });
+}
+
+size_t ShortcutBuilder::edges() const {
+  size_t count = 0;
+  for (const auto& shortcuts : shortcuts_) count += shortcuts.size();
+  return count;
+}
+
+void ShortcutBuilder::write(const ShortcutArrays& arrays) const {
+  require(arrays.offsets.size() == shortcuts_.size() + 1 && arrays.targets.size() == edges(),
+          "Expected room for exactly the shortcuts that were built.");
+  uint32_t at = arrays.offsets[0] = 0;
+  for (size_t course = 0; course < shortcuts_.size(); ++course) {
+    for (const Shortcut& edge : shortcuts_[course]) {
+      arrays.targets[at] = edge.target;
+      arrays.strengths[at] = edge.strength;
+      arrays.together[at] = edge.together;
+      arrays.soon_after[at] = edge.soon_after;
+      pack_weights(edge.weights, &arrays.weights[kWordsPerShortcut * at++]);
+    }
+    arrays.offsets[course + 1] = at;
+  }
+}
+
+}  // namespace kgtrail

@@ -1,0 +1,38 @@
+// Moves what was learned about yesterday's nodes to today's numbering, for Method.update.
+import type { Catalogue } from '../data/catalogue.js';
+import { findNode, findRelation, nodeCount, type Vocabulary } from '../data/dataset.js';
+import { textAt, textCount } from '../data/texts.js';
+import { InputError } from '../core/errors.js';
+import { NONE, sharedArray } from '../core/tensors.js';
+
+/** For each of today's nodes, its previous number or NONE. */
+export function previousNodes(previous: Vocabulary, today: Vocabulary): Uint32Array {
+  const numbers = new Uint32Array(nodeCount(today));
+  for (const { name, first, ids } of today.types) {
+    for (let i = 0; i < textCount(ids); i++) numbers[first + i] = findNode(previous, name, textAt(ids, i));
+  }
+  return numbers;
+}
+
+/** For each of today's relations, its previous number or NONE. */
+export function previousRelations(previous: Vocabulary, today: Vocabulary): Uint32Array {
+  return Uint32Array.from(today.relations, ({ name }) => findRelation(previous, name)); // -1 wraps to NONE
+}
+
+/** Row i is the table's row `from[i]`, or zeros where that is NONE. */
+export function remapRows(table: Float32Array, width: number, from: Uint32Array): Float32Array {
+  const rows = sharedArray(Float32Array, from.length * width);
+  from.forEach((row, i) => {
+    if (row !== NONE) rows.set(table.subarray(row * width, (row + 1) * width), i * width);
+  });
+  return rows;
+}
+
+/** Networks that learned what comes next cannot tell what belongs together, nor the other way round. */
+export function requireSameOrder(previous: Catalogue, today: Catalogue): void {
+  if (today.ordered === previous.ordered) return;
+  const [was, is] = today.ordered ? ['without', 'has'] : ['with', 'lacks'];
+  throw new InputError(
+    `The model was trained ${was} a time or position column, and this data ${is} one. Train a new model.`,
+  );
+}

@@ -1,0 +1,82 @@
+// The edges that trail adds to the graph. native/cpu/serving/shortcuts.h and trail/attributes.h describe the arrays.
+import type { Catalogue } from '../data/catalogue.js';
+import { close, operation, type Handle } from '../engine/addon.js';
+import type { Csr } from '../engine/csr.js';
+import { listCount, type Lists } from '../core/ragged.js';
+import { share, sharedArray } from '../core/tensors.js';
+import type { ShareReport } from './progress.js';
+
+export const SHORTCUT_KINDS = 8;
+export const ATTRIBUTE_CHANNELS = 8;
+/** How much of the end of a history counts, as in native/cpu/methods/trail/features.h. */
+export const COUNTED_HISTORY = 256;
+
+/** Course -> attribute nodes, with each edge's channel as its relation. */
+export type Attributes = Required<Csr>;
+
+export type Shortcuts = {
+  targets: Lists;
+  strengths: Float32Array;
+  /** SHORTCUT_KINDS for each edge, packed two to a word. */
+  weights: Uint32Array;
+  together: Uint32Array;
+  soonAfter: Uint32Array;
+};
+
+export interface ShortcutSettings {
+  mostPerCourse: number;
+  mostInAll: number;
+  penalty: number;
+}
+
+type Builder = { builder: Handle<'shortcutBuilder'> };
+
+const weighAttributes = operation<{ catalogue: Catalogue; channels: Uint32Array }, Attributes>(
+  'courseAttributes',
+);
+const openBuilder = operation<{ catalogue: Catalogue; attributes: Attributes } & ShortcutSettings, Builder>(
+  'openShortcutBuilder',
+);
+const advanceBuilder = operation<Builder, { done: number; edges: number }>('advanceShortcutBuilder');
+const writeShortcuts = operation<Builder & Shortcuts>('writeShortcuts');
+
+/** For each history, the `most` other courses that its shortcuts reach most strongly. */
+export const searchShortcuts = operation<
+  { catalogue: Catalogue; shortcuts: Shortcuts; histories: Lists; most: number },
+  Lists
+>('searchShortcuts');
+
+/** `channels` has one for each relation of the data. */
+export function courseAttributes(catalogue: Catalogue, channels: Uint32Array): Attributes {
+  return share(weighAttributes({ catalogue, channels }));
+}
+
+export function buildShortcuts(
+  catalogue: Catalogue,
+  attributes: Attributes,
+  settings: ShortcutSettings,
+  report?: ShareReport,
+): Shortcuts {
+  const { builder } = openBuilder({ catalogue, attributes, ...settings });
+  try {
+    let [done, edges] = [0, 0];
+    while (done < 1) {
+      ({ done, edges } = advanceBuilder({ builder }));
+      report?.(done);
+    }
+    const shortcuts = {
+      targets: {
+        offsets: sharedArray(Uint32Array, listCount(catalogue.learnersOf) + 1),
+        values: sharedArray(Uint32Array, edges),
+      },
+      strengths: sharedArray(Float32Array, edges),
+      weights: sharedArray(Uint32Array, (edges * SHORTCUT_KINDS) / 2),
+      together: sharedArray(Uint32Array, edges),
+      soonAfter: sharedArray(Uint32Array, edges),
+    };
+    writeShortcuts({ builder, ...shortcuts });
+    return shortcuts;
+  } finally {
+    close({ handle: builder });
+  }
+}
