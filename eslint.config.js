@@ -38,7 +38,7 @@ export default ts.config(
   ts.configs.strict,
   {
     languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
-    rules: { eqeqeq: 'error' },
+    rules: { eqeqeq: 'error', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
   },
   {
     files: ['src/**/*.{ts,tsx}', 'bench/**/*.ts'],

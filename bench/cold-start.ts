@@ -26,10 +26,9 @@ function stripTenth(data: Dataset, ordered: boolean, seed: number): Trial {
     .slice(0, Math.ceil(courses / 10))
     .sort();
   const isCold = new Set(cold);
-  const holdout = cutHistories(data, ordered, (history) => {
-    const kept = history.filter((course) => !isCold.has(course));
-    const targets = kept.length > 0 ? history.filter((course) => isCold.has(course)) : [];
-    return { kept: ordered ? kept : kept.sort(), targets };
+  const holdout = cutHistories(data, ordered, (rows) => {
+    const hidden = rows.filter((row) => isCold.has(data.enrolments.courses[row]));
+    return { targets: hidden.length < rows.length ? hidden : [], hidden };
   });
   return { cold, holdout };
 }

@@ -2,7 +2,6 @@
 import type { InferredOptionTypes, Options } from 'yargs';
 import type { Dataset } from '../data/dataset.js';
 import { DATE_ORDERS, type ReadOptions } from '../data/reader/options.js';
-import type { Selection } from '../model/stored.js';
 import { commaList } from './options.js';
 import { warn } from './output/terminal.js';
 
@@ -26,33 +25,28 @@ export const dataOptions = {
 
 export type DataArguments = InferredOptionTypes<typeof dataOptions>;
 
-/** What to take from the data, as against how it is spelled. Flags are laid over an earlier selection. */
-export function selectionOf(args: Partial<DataArguments>, earlier: Selection = {}): Selection {
-  return {
-    keepColumns: args['keep-columns'] ?? earlier.keepColumns,
-    ignoreColumns: args['ignore-columns'] ?? earlier.ignoreColumns,
-    minEnrolments: args['min-enrolments'] ?? earlier.minEnrolments,
-    minConceptCourses: args['min-concept-courses'] ?? earlier.minConceptCourses,
-  };
-}
-
-export function readOptionsOf(args: Partial<DataArguments>, selection = selectionOf(args)): ReadOptions {
-  return {
+/** Only those that were given. */
+export function readOptionsOf(args: Partial<DataArguments>): ReadOptions {
+  const options: ReadOptions = {
     encoding: args.encoding,
     dateOrder: args['date-order'],
     userColumn: args['user-column'],
     courseColumn: args['course-column'],
     timeColumn: args['time-column'],
-    ...selection,
+    keepColumns: args['keep-columns'],
+    ignoreColumns: args['ignore-columns'],
+    minEnrolments: args['min-enrolments'],
+    minConceptCourses: args['min-concept-courses'],
   };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
-/** Reads DATA, with its warnings on standard error. */
+/** Reads DATA, with its warnings on standard error. Flags are laid over `remembered`. */
 export async function readDataArgument(
   path: string,
   args: Partial<DataArguments>,
-  selection?: Selection,
+  remembered?: ReadOptions,
 ): Promise<Dataset> {
   const { readData } = await import('../data/read.js');
-  return readData(path, { ...readOptionsOf(args, selection), onWarning: warn });
+  return readData(path, { ...remembered, ...readOptionsOf(args), onWarning: warn });
 }

@@ -7,7 +7,6 @@ import { InputError } from '../core/errors.js';
 import { fileError } from '../core/files.js';
 import { isTensorFile } from '../core/safetensors.js';
 import type { Model } from '../model/model.js';
-import { writeModel, type Selection } from '../model/stored.js';
 import { warn } from './output/terminal.js';
 
 export const outOption = {
@@ -38,8 +37,8 @@ export async function checkOutput(path: string, inputs: (string | undefined)[], 
   }
 }
 
-export async function saveModel(model: Model, path: string, selection: Selection): Promise<void> {
-  await writeModel(path, { ...model.share(), info: { ...model.info, selection } });
+export async function saveModel(model: Model, path: string): Promise<void> {
+  await model.save(path);
   const [learners, courses] = [model.learners, model.courses].map((count) => count.toLocaleString('en'));
   warn(`Saved ${path}: ${model.info.method}, ${learners} learners, ${courses} courses.`);
 }

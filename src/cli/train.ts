@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { DEFAULT_SEED } from '../methods/registry.js';
 import { command } from './command.js';
-import { dataOptions, readDataArgument, selectionOf } from './data-options.js';
+import { dataOptions, readDataArgument } from './data-options.js';
 import { checkOutput, outOption, saveModel } from './model-output.js';
 import { backendOption, configOptions, methodOption, readConfig, threadsOption } from './options.js';
 import { warn } from './output/terminal.js';
@@ -52,7 +52,7 @@ export const train = command({
       const model = await withProgress((onProgress) =>
         train(data, { ...options, onProgress, signal: interrupt.signal }),
       );
-      await saveModel(model, out, selectionOf(args));
+      await saveModel(model, out);
       await rm(checkpoint, { force: true });
     } catch (error) {
       if (!interrupt.signal.aborted) throw error;

@@ -1,6 +1,6 @@
 import type { Model } from '../model/model.js';
 import { command } from './command.js';
-import { dataOptions, readDataArgument, selectionOf } from './data-options.js';
+import { dataOptions, readDataArgument } from './data-options.js';
 import { checkOutput, outOption, saveModel } from './model-output.js';
 import { threadsOption } from './options.js';
 import { warn } from './output/terminal.js';
@@ -37,10 +37,9 @@ export const update = command({
     ]);
     await checkOutput(out, [args.data]);
     const model = await load(args.model, { threads });
-    const selection = selectionOf(args, model.info.selection);
-    const data = await readDataArgument(args.data, args, selection);
+    const data = await readDataArgument(args.data, args, model.info.rules.options);
     const today = await withProgress((onProgress) => update(model, data, { threads, onProgress }));
     warnOfLosses(model, today);
-    await saveModel(today, out, selection);
+    await saveModel(today, out);
   },
 });

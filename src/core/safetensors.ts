@@ -15,6 +15,9 @@ export interface FileFormat {
   version: number;
 }
 
+/** As it is read: with the version that wrote it. */
+export type VersionedFile<Metadata> = TensorFile<Metadata> & { version: number };
+
 export interface TensorFile<Metadata> {
   metadata: Metadata;
   tensors: Tensors;
@@ -109,14 +112,14 @@ class Reader {
     private readonly size: number,
   ) {}
 
-  async read<M>(): Promise<TensorFile<M>> {
+  async read<M>(): Promise<VersionedFile<M>> {
     const header = await this.readHeader();
     const checksum = header.toString('latin1', CHECKSUM_AT, CHECKSUM_AT + 8);
     header.write(BLANK_CHECKSUM, CHECKSUM_AT);
-    const { metadata, arrays } = this.parse(header);
+    const { version, metadata, arrays } = this.parse(header);
     const chunks = arrays.flatMap(([, array]) => chunksOf(array));
     if (hex(await this.fill(chunks, header)) !== checksum) throw this.damaged('Its checksum does not match.');
-    return { metadata: metadata as M, tensors: nest(arrays) };
+    return { version, metadata: metadata as M, tensors: nest(arrays) };
   }
 
   private damaged(fault: string): InputError {
@@ -148,7 +151,7 @@ class Reader {
   }
 
   /** Allocates the arrays, once their sizes are known to add up to the file's. */
-  private parse(header: Buffer): { metadata: unknown; arrays: [string, TypedArray][] } {
+  private parse(header: Buffer): { version: number; metadata: unknown; arrays: [string, TypedArray][] } {
     try {
       const { __metadata__: about, ...rest } = JSON.parse(header.toString('utf8', 8));
       this.checkFormat(about);
@@ -165,6 +168,7 @@ class Reader {
       const missing = header.length + end - this.size;
       if (missing) throw this.damaged(missing > 0 ? 'It is cut short.' : 'It has bytes past its end.');
       return {
+        version: Number(about.version),
         metadata: JSON.parse(about.json),
         arrays: entries.map(({ name, kind, length }) => [name, sharedArray(kind, length)]),
       };
@@ -193,7 +197,7 @@ class Reader {
 }
 
 /** Into shared memory. The checksum catches accidents; what the arrays hold is still for the caller to check. */
-export async function readTensorFile<M>(path: string, format: FileFormat): Promise<TensorFile<M>> {
+export async function readTensorFile<M>(path: string, format: FileFormat): Promise<VersionedFile<M>> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);

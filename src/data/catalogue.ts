@@ -2,17 +2,14 @@ import { operation } from '../engine/addon.js';
 import { buildCsr, type Csr, type Edges } from '../engine/csr.js';
 import { listLength, type Lists } from '../core/ragged.js';
 import { range, share } from '../core/tensors.js';
-import { courseCount, findRelation, nodeCount, type Dataset } from './dataset.js';
+import { courseCount, findRelation, nodeCount, type CourseColumns, type Dataset } from './dataset.js';
 
 /** A data set indexed for search, as native/cpu/serving/catalogue.h describes it. Every model holds one. */
-export interface Catalogue {
-  histories: Lists;
-  views: Lists;
+export interface Catalogue
+  extends CourseColumns, Pick<Dataset, 'enrolments' | 'histories' | 'ordered' | 'views'> {
   learnersOf: Lists;
   facts: Csr;
   popular: Uint32Array;
-  retired: Uint8Array;
-  ordered: boolean;
   prerequisite?: number;
   minLearners: number;
 }
@@ -41,12 +38,15 @@ export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): 
   popular.sort((a, b) => listLength(learnersOf, b) - listLength(learnersOf, a) || a - b);
   const prerequisite = findRelation(data, 'prerequisite');
   return {
+    enrolments: data.enrolments,
     histories: data.histories,
     views: data.views,
     learnersOf,
     facts: share(buildCsr({ nodes: nodeCount(data), ...bothWays(data.facts) })),
     popular,
     retired: data.retired,
+    listed: data.listed,
+    numbers: data.numbers,
     ordered: data.ordered,
     prerequisite: prerequisite < 0 ? undefined : 2 * prerequisite,
     minLearners,

@@ -1,5 +1,7 @@
 import type { Edges } from '../engine/csr.js';
 import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
+import { historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
+import type { ReadRules } from './reader/options.js';
 import { findId, textCount, type Ids, type Texts } from './texts.js';
 import { NONE } from '../core/tensors.js';
 
@@ -24,21 +26,40 @@ export interface Vocabulary {
   /** Of each course; empty where it has none. */
   names: Texts;
   relations: Relation[];
+  /** The names of the course columns that hold numbers, sorted. */
+  numericColumns: string[];
 }
 
+/** What is known of each course, besides its name and its facts. */
+export type CourseColumns = {
+  /** 1 for each course that is evidence only. */
+  retired: Uint8Array;
+  /** 1 for each course that has a row in the courses file. */
+  listed: Uint8Array;
+  /** One of `numericColumns` after another, each with a value for every course: NaN where it has none. */
+  numbers: Float64Array;
+};
+
 /** Plain data in shared memory: it passes to a worker thread without a copy. */
-export interface Dataset extends Vocabulary {
-  /** Learner -> distinct courses: oldest first if `ordered`, else ascending. */
-  histories: Lists;
+export interface Dataset extends Vocabulary, CourseColumns {
+  enrolments: Enrolments;
+  /** These two follow from `enrolments`; `enrolmentFields` makes all three. */
+  histories: Histories;
   ordered: boolean;
-  /** Milliseconds since 1970 for each of `histories.values`, where the data has times. */
-  times?: Float64Array;
   /** Learner -> distinct video nodes, ascending, each of a course in that learner's history. */
   views: Lists;
   /** Distinct, one way each, and sorted by head, relation, tail. A column's facts lead from the course. */
   facts: Edges;
-  /** 1 for each course that is evidence only. */
-  retired: Uint8Array;
+  /** How it was read. */
+  rules: ReadRules;
+  /** The permission bits that all its files have, if it came from files. */
+  mode?: number;
+}
+
+export function enrolmentFields(
+  enrolments: Enrolments,
+): Pick<Dataset, 'enrolments' | 'histories' | 'ordered'> {
+  return { enrolments, histories: historiesOf(enrolments), ordered: isOrdered(enrolments) };
 }
 
 export function courseCount(data: Vocabulary): number {
@@ -75,11 +96,11 @@ export function findRelation(data: Vocabulary, name: string): number {
   return data.relations.findIndex((relation) => relation.name.toLowerCase() === wanted);
 }
 
-/**
- * The same learners and courses with other histories, as a split makes them. Views of courses that have left
- * a history go with them, and so do the times.
- */
-export function withHistories(data: Dataset, histories: Lists, ordered: boolean): Dataset {
+/** The same learners and courses with other enrolments. Views of courses that have left a history go too. */
+export function withEnrolments(data: Dataset, enrolments: Enrolments): Dataset {
+  const fields = enrolmentFields(enrolments);
+  if (data.views.values.length === 0) return { ...data, ...fields };
+  const { histories } = fields;
   const { heads, relations, tails } = data.facts;
   const video = findRelation(data, 'video');
   const coursesOf = new Map<number, number[]>();
@@ -95,5 +116,5 @@ export function withHistories(data: Dataset, histories: Lists, ordered: boolean)
       coursesOf.get(node)?.some((c) => history.includes(c)),
     );
   });
-  return { ...data, histories, ordered, views, times: undefined };
+  return { ...data, ...fields, views };
 }

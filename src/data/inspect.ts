@@ -86,11 +86,11 @@ export async function inspect(source: DataSource, options?: ReadOptions): Promis
   return {
     learners: learnerCount(data),
     courses: courseCount(data),
-    enrolments: data.histories.values.length,
+    enrolments: data.enrolments.courses.length,
     views: data.views.values.length,
     retired: data.retired.reduce((count, flag) => count + flag, 0),
     ordered: data.ordered,
-    period: data.times && findPeriod(data.times),
+    period: data.enrolments.times && findPeriod(data.enrolments.times.filter(Number.isFinite)),
     historyLength: {
       shortest: lengths[0],
       median: lengths[lengths.length >> 1],

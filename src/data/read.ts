@@ -1,14 +1,14 @@
 // Files or rows in, one Dataset out.
 import { InputError } from '../core/errors.js';
 import { sharedArray } from '../core/tensors.js';
-import type { Dataset } from './dataset.js';
+import { enrolmentFields, type CourseColumns, type Dataset } from './dataset.js';
 import type { ReadReport, FileReport } from './reader/report.js';
 import { readCourses, type Courses } from './reader/courses.js';
 import { readEdges } from './reader/edges.js';
 import { readEnrolments } from './reader/enrolments.js';
 import { Facts, type Graph } from './reader/facts.js';
 import { removeLearners, removeRareConcepts } from './reader/filters.js';
-import { buildHistories } from './reader/histories.js';
+import { buildEnrolments } from './reader/histories.js';
 import { lookalikeWarnings } from './reader/lookalikes.js';
 import type { Numbering } from './reader/numbering.js';
 import { checkOptions, type ReadOptions } from './reader/options.js';
@@ -26,18 +26,30 @@ export interface Reading {
   warnings: string[];
 }
 
-interface GraphReading extends Graph, Pick<Dataset, 'names' | 'retired'> {
+type CourseFields = CourseColumns & Pick<Dataset, 'names' | 'numericColumns'>;
+
+interface GraphReading extends Graph, CourseFields {
   reports: (ReadReport | undefined)[];
   /** Warnings of facts that were taken out. */
   removals: string[];
 }
 
-function describeCourses(places: Uint32Array, courses?: Courses): Pick<Dataset, 'names' | 'retired'> {
+function describeCourses(places: Uint32Array, courses?: Courses): CourseFields {
   const names = new Array<string>(places.length).fill('');
   const retired = sharedArray(Uint8Array, places.length);
-  courses?.names.forEach((name, course) => (names[places[course]] = name));
+  const listed = sharedArray(Uint8Array, places.length);
+  courses?.names.forEach((name, course) => {
+    names[places[course]] = name;
+    listed[places[course]] = 1;
+  });
   courses?.retired.forEach((course) => (retired[places[course]] = 1));
-  return { names: packTexts(names), retired };
+  return {
+    names: packTexts(names),
+    retired,
+    listed,
+    numericColumns: [],
+    numbers: sharedArray(Float64Array, 0),
+  };
 }
 
 /** Reads the courses and the edges. */
@@ -82,9 +94,16 @@ export async function readSource(source: DataSource, options: ReadOptions = {}):
     enrolments.learnerIds,
     options,
   );
-  const histories = buildHistories(enrolments, coursePlaces, options.minEnrolments);
-  const offsets = sharedArray(Uint32Array, histories.histories.offsets.length);
-  const data: Dataset = { ...graph, ...histories, views: { offsets, values: sharedArray(Uint32Array, 0) } };
+  const built = buildEnrolments(enrolments, coursePlaces, options.minEnrolments);
+  const offsets = sharedArray(Uint32Array, built.enrolments.offsets.length);
+  const { onWarning, ...chosen } = options;
+  const data: Dataset = {
+    ...graph,
+    learners: built.learners,
+    ...enrolmentFields(built.enrolments),
+    views: { offsets, values: sharedArray(Uint32Array, 0) },
+    rules: { options: chosen, kinds: {} },
+  };
   const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
   if (viewed) data.views = viewed.views;
 
@@ -93,7 +112,7 @@ export async function readSource(source: DataSource, options: ReadOptions = {}):
   if (empty) throw new InputError(`${empty.summary.file} is empty. Export it again, or remove it.`);
   warnings.push(...all.flatMap((report) => report.warnings), ...removals);
   warnings.push(...data.types.flatMap(lookalikeWarnings));
-  for (const warning of warnings) options.onWarning?.(warning);
+  for (const warning of warnings) onWarning?.(warning);
   return { data, files: all.map(({ summary }) => summary), warnings };
 }
 

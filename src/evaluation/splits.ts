@@ -1,11 +1,12 @@
 // The protocols: which enrolments a method may learn from, and which it must find.
-import type { Dataset } from '../data/dataset.js';
+import { enrolmentFields, learnerCount, type Dataset } from '../data/dataset.js';
+import { compareTimes, type Enrolments } from '../data/enrolments.js';
 import { packIds, textAt } from '../data/texts.js';
 import { InputError } from '../core/errors.js';
-import { buildLists, listAt, listCount, listLength } from '../core/ragged.js';
+import { buildLists, listAt } from '../core/ragged.js';
 import { Random } from '../core/random.js';
 import { NONE, share } from '../core/tensors.js';
-import { cutHistories, type Holdout } from '../methods/holdout.js';
+import { cutHistories, latestRows, type Holdout } from '../methods/holdout.js';
 
 export const PROTOCOLS = ['random', 'last', 'date'] as const;
 export const PARTS = ['test', 'validation'] as const;
@@ -24,37 +25,52 @@ export interface SplitOptions {
 /** Of each history, shuffled, 80% train without their order; the rest is halved, the odd one to the test. */
 function splitAtRandom(data: Dataset, part: Part, seed: number): Holdout {
   const random = new Random(seed, 'split');
-  return cutHistories(data, false, (history) => {
-    const shuffled = random.shuffle(history.slice().sort());
-    const kept = Math.floor((4 * history.length) / 5);
-    const middle = kept + Math.floor((history.length - kept) / 2);
+  const { courses } = data.enrolments;
+  return cutHistories(data, false, (rows) => {
+    const shuffled = random.shuffle(rows.slice().sort((a, b) => courses[a] - courses[b]));
+    const kept = Math.floor((4 * rows.length) / 5);
+    const middle = kept + Math.floor((rows.length - kept) / 2);
     const targets = part === 'test' ? shuffled.subarray(middle) : shuffled.subarray(kept, middle);
-    return { kept: shuffled.subarray(0, kept).sort(), targets };
+    return { targets, hidden: shuffled.subarray(kept) };
   });
 }
 
-function splitAtLast(data: Dataset, part: Part): Holdout {
+/** Each learner's latest course, or courses if several share that time. Validation takes those before. */
+function splitAtLast(data: Dataset, part: Part, seed: number): Holdout {
   if (!data.ordered) {
     throw new InputError(
       'The protocol "last" needs a time or position column in the enrolments. Add one, or use "random".',
     );
   }
-  return cutHistories(data, true, (history) => {
-    const known = part === 'test' ? history : history.subarray(0, -1);
-    return { kept: known.subarray(0, -1), targets: known.subarray(-1) };
+  const { enrolments } = data;
+  const random = new Random(seed, 'split');
+  const test = cutHistories(data, true, (rows, learner) => {
+    const targets = latestRows(enrolments, rows, random);
+    // A failure that came after the targets is not known yet either.
+    const hidden = rowsOf(enrolments, learner).filter((row) => compareTimes(enrolments, row, targets[0]) > 0);
+    return { targets, hidden: targets.length > 0 ? hidden : [] };
   });
+  return part === 'test' ? test : splitAtLast(test.train, 'test', seed);
 }
 
-/** Those with an empty history leave the training data, and are asked as newcomers. */
+function rowsOf({ offsets }: Enrolments, learner: number): Uint32Array {
+  return new Uint32Array(offsets[learner + 1] - offsets[learner]).map((_, i) => offsets[learner] + i);
+}
+
+/** Those with no enrolment leave the training data, and are asked as newcomers. */
 function withoutNewcomers({ train, learners, targets }: Holdout): Holdout {
-  const numbers = new Uint32Array(listCount(train.histories)).fill(NONE);
-  const known = [...numbers.keys()].filter((learner) => listLength(train.histories, learner) > 0);
+  const { offsets } = train.enrolments;
+  const numbers = new Uint32Array(learnerCount(train)).fill(NONE);
+  const known = [...numbers.keys()].filter((learner) => offsets[learner + 1] > offsets[learner]);
   known.forEach((learner, number) => (numbers[learner] = number));
   return {
     train: {
       ...train,
       learners: packIds(known.map((learner) => textAt(train.learners, learner))),
-      histories: buildLists(known.length, (i) => listAt(train.histories, known[i])),
+      ...enrolmentFields({
+        ...train.enrolments,
+        offsets: share(Uint32Array.from([0, ...known.map((learner) => offsets[learner + 1])])),
+      }),
       views: buildLists(known.length, (i) => listAt(train.views, known[i])),
     },
     learners: learners.map((learner) => numbers[learner]),
@@ -64,7 +80,7 @@ function withoutNewcomers({ train, learners, targets }: Holdout): Holdout {
 
 /** Enrolments from `date` on are tested. The validation part is the latest tenth of those before it. */
 function splitAtDate(data: Dataset, part: Part, date?: number): Holdout {
-  const { times, histories } = data;
+  const { times } = data.enrolments;
   if (!times) {
     throw new InputError(
       'The protocol "date" needs a time column in the enrolments. Add one, or use "random" or "last".',
@@ -73,21 +89,17 @@ function splitAtDate(data: Dataset, part: Part, date?: number): Holdout {
   if (date === undefined) throw new InputError('The protocol "date" needs a date, such as 2024-09-01.');
   const past = times.filter((time) => time < date).sort();
   const [from, until] = part === 'test' ? [date, Infinity] : [past[Math.floor(0.9 * past.length)], date];
-  const holdout = cutHistories(data, true, (history, learner) => {
-    const first = histories.offsets[learner];
-    return {
-      kept: history.filter((_, i) => times[first + i] < from),
-      targets: history.filter((_, i) => times[first + i] >= from && times[first + i] < until),
-    };
-  });
-  holdout.train.times = share(times.filter((time) => time < from));
+  const holdout = cutHistories(data, true, (rows, learner) => ({
+    targets: rows.filter((row) => times[row] >= from && times[row] < until),
+    hidden: rowsOf(data.enrolments, learner).filter((row) => !(times[row] < from)),
+  }));
   return withoutNewcomers(holdout);
 }
 
 export function split(data: Dataset, { protocol, part, seed, date }: SplitOptions): Holdout {
   const holdout = {
     random: () => splitAtRandom(data, part, seed),
-    last: () => splitAtLast(data, part),
+    last: () => splitAtLast(data, part, seed),
     date: () => splitAtDate(data, part, date),
   }[protocol]();
   const remedy = protocol === 'date' ? 'Choose a date within the data' : 'It needs longer histories';

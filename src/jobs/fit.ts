@@ -19,8 +19,8 @@ export interface FitOptions extends Threads {
   reasonLearners?: number;
 }
 
-function vocabularyOf({ learners, types, names, relations }: Dataset): Vocabulary {
-  return { learners, types, names, relations };
+function vocabularyOf({ learners, types, names, relations, numericColumns }: Dataset): Vocabulary {
+  return { learners, types, names, relations, numericColumns };
 }
 
 function finished(tensors: Tensors): Tensors {
@@ -45,8 +45,8 @@ export async function fit(
   const catalogue = catalogueOf(data, options.reasonLearners);
   const run = new TrainingRun(seed, backend, hooks);
   const tensors = finished(await method.train({ data, catalogue }, config, run));
-  const info = { method: name, ranker: method.ranker, config, seed, log: run.entries };
-  return { info, vocabulary: vocabularyOf(data), catalogue, tensors };
+  const info = { method: name, ranker: method.ranker, config, seed, log: run.entries, rules: data.rules };
+  return { info, vocabulary: vocabularyOf(data), catalogue, tensors, mode: data.mode };
 }
 
 export async function updateModel(
@@ -61,5 +61,11 @@ export async function updateModel(
   const catalogue = catalogueOf(data, previous.catalogue.minLearners);
   const run = new TrainingRun(info.seed, 'native', hooks);
   const tensors = finished(await method.update(previous, { data, catalogue }, info.config, run));
-  return { info, vocabulary: vocabularyOf(data), catalogue, tensors };
+  return {
+    info: { ...info, rules: data.rules },
+    vocabulary: vocabularyOf(data),
+    catalogue,
+    tensors,
+    mode: data.mode,
+  };
 }

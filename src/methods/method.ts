@@ -74,4 +74,6 @@ export interface Method<Config extends object = object, Weights extends Tensors 
 
   /** Brings the weights up to today's data without retraining networks, keeping nothing of who has left. */
   update(previous: Previous<Weights>, input: Input, config: Config, run: Run): Promise<Weights>;
+  /** Today's form of the weights that a model file of this format holds. */
+  migrate?(saved: Tensors, version: number): Weights;
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { Method } from './method.js';
 
-// Loaded on demand: serving needs none of them.
+// Loaded on demand. Each leaves its networks to a further import, since serving needs none.
 const methods: Record<string, () => Promise<Method>> = {
   trail: async () => (await import('./trail/index.js')).trail,
   star: async () => (await import('./star/index.js')).star,

@@ -1,17 +1,14 @@
 // A model as plain data, and its file.
 import type { Catalogue } from '../data/catalogue.js';
-import { courseCount, learnerCount, nodeCount, type Relation, type Vocabulary } from '../data/dataset.js';
-import type { ReadOptions } from '../data/reader/options.js';
+import { courseCount, enrolmentFields, learnerCount, nodeCount, type Vocabulary } from '../data/dataset.js';
+import type { Enrolments } from '../data/enrolments.js';
+import type { ReadRules } from '../data/reader/options.js';
 import { textCount, type Ids, type Texts } from '../data/texts.js';
 import { listCount } from '../core/ragged.js';
 import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
 import type { Tensors } from '../core/tensors.js';
 import type { LogEntry } from '../methods/method.js';
-
-export type Selection = Pick<
-  ReadOptions,
-  'keepColumns' | 'ignoreColumns' | 'minEnrolments' | 'minConceptCourses'
->;
+import { migrate } from './migrate.js';
 
 export interface ModelInfo {
   method: string;
@@ -22,8 +19,8 @@ export interface ModelInfo {
   seed: number;
   /** The training curves. */
   log: LogEntry[];
-  /** The command line's choice of columns and learners, for it to make again in an update. */
-  selection?: Selection;
+  /** How its data was read. */
+  rules: ReadRules;
 }
 
 /** All its arrays are in shared memory, so it passes to a worker thread without a copy. */
@@ -32,54 +29,67 @@ export interface StoredModel {
   vocabulary: Vocabulary;
   catalogue: Catalogue;
   tensors: Tensors;
+  /** The permission bits of what it was made from. It is not saved. */
+  mode?: number;
 }
 
-type Rules = Pick<Catalogue, 'ordered' | 'prerequisite' | 'minLearners'>;
+type Scalars = Pick<Catalogue, 'prerequisite' | 'minLearners'>;
 
-interface Metadata {
-  info: ModelInfo;
-  types: string[];
-  relations: Relation[];
-  rules: Rules;
+/** What a model file holds. The histories follow from the enrolments. */
+export interface ModelFile {
+  metadata: Pick<Vocabulary, 'relations' | 'numericColumns'> & { info: ModelInfo; types: string[] } & Scalars;
+  tensors: {
+    learners: Ids;
+    names: Texts;
+    types: Record<string, Ids>;
+    catalogue: Omit<Catalogue, keyof Scalars | 'histories' | 'ordered'>;
+    method?: Tensors;
+  };
 }
 
-type Arrays = {
-  learners: Ids;
-  names: Texts;
-  types: Record<string, Ids>;
-  catalogue: Omit<Catalogue, keyof Rules>;
-  method?: Tensors;
-};
-
-export const MODEL_FORMAT: FileFormat = { kind: 'model', version: 1 };
+export const MODEL_FORMAT: FileFormat = { kind: 'model', version: 2 };
 
 export function writeModel(
   path: string,
   { info, vocabulary, catalogue, tensors }: StoredModel,
 ): Promise<void> {
-  const { learners, names, types, relations } = vocabulary;
-  const { ordered, prerequisite, minLearners, ...index } = catalogue;
-  const rules = { ordered, prerequisite, minLearners };
+  const { learners, names, types, relations, numericColumns } = vocabulary;
+  const { prerequisite, minLearners, histories, ordered, ...arrays } = catalogue;
   const ids = Object.fromEntries(types.map((type, i) => [i, type.ids]));
-  return writeTensorFile<Metadata>(path, MODEL_FORMAT, {
-    metadata: { info, types: types.map(({ name }) => name), relations, rules },
-    tensors: { learners, names, types: ids, catalogue: index, method: tensors } satisfies Arrays,
-  });
+  const typeNames = types.map(({ name }) => name);
+  return writeTensorFile(path, MODEL_FORMAT, {
+    metadata: { info, types: typeNames, relations, numericColumns, prerequisite, minLearners },
+    tensors: { learners, names, types: ids, catalogue: arrays, method: tensors },
+  } satisfies ModelFile);
 }
 
-function assemble({ info, relations, rules, ...metadata }: Metadata, arrays: Arrays): StoredModel {
+function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
+  const { info, relations, numericColumns, prerequisite, minLearners } = metadata;
   let nodes = 0;
   const types = metadata.types.map((name, i) => {
     const type = { name, first: nodes, ids: arrays.types[i] };
     nodes += textCount(type.ids);
     return type;
   });
+  if (!isTable(arrays.catalogue.enrolments)) throw new TypeError('enrolments');
   return {
     info,
-    vocabulary: { learners: arrays.learners, names: arrays.names, types, relations },
-    catalogue: { ...arrays.catalogue, ...rules },
+    vocabulary: { learners: arrays.learners, names: arrays.names, types, relations, numericColumns },
+    catalogue: {
+      ...arrays.catalogue,
+      ...enrolmentFields(arrays.catalogue.enrolments),
+      prerequisite,
+      minLearners,
+    },
     tensors: arrays.method ?? {},
   };
+}
+
+function isTable({ offsets, ...columns }: Enrolments): boolean {
+  const rises = offsets.every((offset, i) => offset >= (offsets[i - 1] ?? 0));
+  return (
+    rises && Object.values(columns).every((column) => (column?.length ?? offsets.at(-1)) === offsets.at(-1))
+  );
 }
 
 function isTexts({ bytes, offsets }: Texts): boolean {
@@ -98,15 +108,17 @@ function isConsistent({ info, vocabulary, catalogue }: StoredModel): boolean {
     isTexts(names) &&
     textCount(names) === courseCount(vocabulary) &&
     catalogue.retired.length === courseCount(vocabulary) &&
+    catalogue.listed.length === courseCount(vocabulary) &&
+    catalogue.numbers.length === courseCount(vocabulary) * vocabulary.numericColumns.length &&
     listCount(catalogue.histories) === learnerCount(vocabulary) &&
     catalogue.facts.offsets.length === nodeCount(vocabulary) + 1
   );
 }
 
 export async function readModel(path: string): Promise<StoredModel> {
-  const { metadata, tensors } = await readTensorFile<Metadata>(path, MODEL_FORMAT);
+  const { version, ...file } = await readTensorFile(path, MODEL_FORMAT);
   try {
-    const stored = assemble(metadata, tensors as Arrays);
+    const stored = assemble(await migrate(file, version));
     if (isConsistent(stored)) return stored;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // a missing part

@@ -11,7 +11,9 @@ async function timesOf(cells: string[], options = {}): Promise<string[]> {
     { enrolments: cells.map((time, i) => ({ user: `u${i}`, course: 'c', time })) },
     options,
   );
-  return Array.from(data.times ?? [], (time) => new Date(time).toJSON().replace(/(T00:00)?:00.000Z/, ''));
+  return Array.from(data.enrolments.times ?? [], (time) =>
+    new Date(time).toJSON()?.replace(/(T00:00)?:00.000Z/, ''),
+  );
 }
 
 const FORMS = {

@@ -111,7 +111,7 @@ test('date: the validation part lies before the date', async () => {
   assert.ok(targets.values.length > 0);
   assert.is(
     train.histories.values.length + targets.values.length,
-    all.times.filter((time) => time < MAY).length,
+    all.enrolments.times.filter((time) => time < MAY).length,
   );
 });
 

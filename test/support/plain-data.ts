@@ -24,14 +24,14 @@ export function plainData(data: Dataset) {
   const id = (node: number) => textAt(typeOf(data, node).ids, node - typeOf(data, node).first);
   const typed = (node: number) => `${typeOf(data, node).name}:${id(node)}`;
   const learners = Array.from({ length: learnerCount(data) }, (_, learner) => textAt(data.learners, learner));
-  const byLearner = (lists: Dataset['histories']) =>
+  const byLearner = (lists: Dataset['views']) =>
     Object.fromEntries(learners.map((user, i) => [user, Array.from(listAt(lists, i), id)]));
   const courses = [...Array(courseCount(data)).keys()];
   const { heads, relations, tails } = data.facts;
   return {
     histories: byLearner(data.histories),
     ordered: data.ordered,
-    times: data.times && Array.from(data.times, (time) => new Date(time).toJSON()),
+    times: data.enrolments.times && Array.from(data.enrolments.times, (time) => new Date(time).toJSON()),
     views: byLearner(data.views),
     names: Object.fromEntries(courses.map((course) => [id(course), textAt(data.names, course)])),
     retired: courses.filter((course) => data.retired[course]).map(id),

@@ -50,8 +50,8 @@ function atomicTable(job: ImportJob, path: string, types: string[] = []): Table 
 
 function importItems(job: ImportJob, path: string, items: Set<string>): Promise<void> {
   const types: string[] = [];
-  return job.scan(atomicTable(job, path, types), { course: required('item_id') }, (at, { report }) => {
-    const headings = report.columns.map(({ heading }) => heading);
+  return job.scan(atomicTable(job, path, types), { course: required('item_id') }, (at, { summary }) => {
+    const headings = summary.columns.map(({ heading }) => heading);
     const name =
       NAMES.map((pattern) => headings.findIndex((heading) => pattern.test(bareName(heading)))).find(
         (place) => place >= 0,

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { bareName, isBlank, parseNumber, quote } from '../cells.js';
+import type { EnrolmentColumns } from '../enrolments.js';
 import { formatCount } from '../limits.js';
 import { placeIn, type Table } from '../tables/table.js';
 import type { ReadReport } from './report.js';
@@ -12,13 +13,10 @@ import { readRows } from './rows.js';
 import { isCount, TimeColumn } from './times.js';
 
 /** The enrolments file a column at a time, with ids numbered as they were first met. */
-export interface Enrolments {
+export interface EnrolmentRows extends EnrolmentColumns {
   report: ReadReport;
   learnerIds: Numbering;
   learners: Uint32Array;
-  courses: Uint32Array;
-  times?: Float64Array;
-  positions?: Float64Array;
 }
 
 function enrolmentColumns(options: ReadOptions): Columns<'user' | 'course' | 'time' | 'position'> {
@@ -36,24 +34,21 @@ function enrolmentColumns(options: ReadOptions): Columns<'user' | 'course' | 'ti
   };
 }
 
-/** Gives each blank the column's least value. A column that is mostly blank says too little about order. */
+/** Makes each blank the oldest. A column that is mostly blank says too little about order. */
 function fillBlanks(column: Float64Array, role: string, report: ReadReport): Float64Array | undefined {
-  let [least, blanks] = [Infinity, 0];
-  for (let row = 0; row < column.length; row++) {
-    if (Number.isNaN(column[row])) blanks++;
-    else least = Math.min(least, column[row]);
-  }
+  let blanks = 0;
+  for (let row = 0; row < column.length; row++) if (Number.isNaN(column[row])) blanks++;
   if (blanks === column.length) return undefined;
   if (blanks === 0) return column;
   const usable = blanks <= column.length / 2;
   const outcome = usable ? 'They count as the oldest' : 'The column is left out';
   report.warn(`some rows (${formatCount(blanks)}) have no ${role}. ${outcome}.`);
-  return usable ? column.map((value) => (Number.isNaN(value) ? least - 1 : value)) : undefined;
+  return usable ? column.map((value) => (Number.isNaN(value) ? -Infinity : value)) : undefined;
 }
 
 /** Points out what is read without fault, but is probably not what was meant. */
 function warnOfTraps(
-  { report, times, positions, learnerIds }: Enrolments,
+  { report, times, positions, learnerIds }: EnrolmentRows,
   courseIds: Numbering,
   options: ReadOptions,
 ): void {
@@ -77,7 +72,7 @@ export async function readEnrolments(
   table: Table,
   courseIds: Numbering,
   options: ReadOptions,
-): Promise<Enrolments> {
+): Promise<EnrolmentRows> {
   const learnerIds = new Numbering();
   const [learners, courses] = [new Growing(Uint32Array), new Growing(Uint32Array)];
   const times = new TimeColumn(options.dateOrder);
@@ -102,6 +97,7 @@ export async function readEnrolments(
     learnerIds,
     learners: learners.items,
     courses: courses.items,
+    outcomes: new Uint8Array(courses.length),
     times: fillBlanks(times.finish(place), 'time', report),
     positions: fillBlanks(positions.finish(place, report), 'position', report),
   };

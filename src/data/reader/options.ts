@@ -26,6 +26,13 @@ export interface ReadOptions {
   onWarning?: (message: string) => void;
 }
 
+/** How data was read. A model keeps it, so that an update reads in the same way. */
+export interface ReadRules {
+  options: Omit<ReadOptions, 'onWarning'>;
+  /** What each column of the courses file was judged to hold, by its name. */
+  kinds: Record<string, string>;
+}
+
 type Check = [expected: string, passes: (value: unknown) => boolean];
 
 const text: Check = ['a string', (value) => typeof value === 'string'];

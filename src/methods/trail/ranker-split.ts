@@ -1,7 +1,8 @@
 // The ranker must learn on enrolments that its inputs have not seen, so trail is first fitted to part of the data.
 import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
-import { courseCount, withHistories } from '../../data/dataset.js';
-import { buildLists, listAt, listCount, listLength } from '../../core/ragged.js';
+import { courseCount, withEnrolments } from '../../data/dataset.js';
+import { selectRows } from '../../data/enrolments.js';
+import { listCount, listLength } from '../../core/ragged.js';
 import { Random } from '../../core/random.js';
 import { holdOut, type Holdout } from '../holdout.js';
 import type { Input } from '../method.js';
@@ -40,9 +41,7 @@ export function splitForRanker(
   const coldCourses = chooseColdCourses(catalogue, attributes, seed);
   const isNew = new Uint8Array(courseCount(data));
   for (const course of coldCourses) isNew[course] = 1;
-  const { histories } = holdout.train;
-  const known = buildLists(listCount(histories), (i) =>
-    listAt(histories, i).filter((course) => !isNew[course]),
-  );
-  return { holdout, coldCourses, catalogue: catalogueOf(withHistories(data, known, data.ordered)) };
+  const { enrolments } = holdout.train;
+  const warm = selectRows(enrolments, (row) => !isNew[enrolments.courses[row]]);
+  return { holdout, coldCourses, catalogue: catalogueOf(withEnrolments(data, warm)) };
 }

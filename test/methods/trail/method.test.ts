@@ -100,7 +100,7 @@ test('the native ranker equals the network', async () => {
   const features = inputRows(ordered, weightsOf(ordered)).map((row) => [...row]);
   const parameters = new Parameters(1);
   const network = residualNetwork(parameters, 'ranker', {
-    features: features[0].length,
+    inputs: features[0].length,
     hidden: 9,
     outputs: 1,
   });
