@@ -1,18 +1,20 @@
+import { TRAIN_OPTIONS } from '../jobs/options.js';
+import { ADDRESS_OPTIONS } from '../server/options.js';
 import { command } from './command.js';
-import { methodOption, threadsOption } from './options.js';
+import { flagsOf, optionsOf } from './flags.js';
 import { formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
-import { addressOptions, runServer } from './serve.js';
+import { runServer } from './serve.js';
 
 const LEARNERS = ['U_1', 'U_2'];
 const NEWCOMER = ['PY101', 'PY102'];
+const OPTIONS = { method: TRAIN_OPTIONS.method, ...ADDRESS_OPTIONS, threads: TRAIN_OPTIONS.threads };
 
 export const demo = command({
   command: 'demo',
   describe: 'Train on a built-in synthetic catalogue and show explained recommendations',
   builder: (yargs) =>
     yargs.options({
-      ...methodOption,
       save: {
         type: 'string',
         requiresArg: true,
@@ -20,10 +22,10 @@ export const demo = command({
       },
       force: { type: 'boolean', implies: 'save', describe: 'Replace the data files that the folder has' },
       serve: { type: 'boolean', describe: 'Then serve the model, with the explorer page' },
-      ...addressOptions,
-      ...threadsOption,
+      ...flagsOf(OPTIONS),
     }),
-  async handler({ method, save, force, serve, host, port, threads }) {
+  async handler({ save, force, serve, ...args }) {
+    const { method, host, port, threads } = optionsOf(OPTIONS, args);
     const [{ readData, train }, { demoCatalogue }, { writeData }, { withProgress }] = await Promise.all([
       import('../index.js'),
       import('../data/synthetic/demo.js'),
@@ -35,7 +37,7 @@ export const demo = command({
     const data = await readData(rows);
     const model = await withProgress((onProgress) => train(data, { method, threads, onProgress }));
     await print(
-      `\n${method} on a synthetic catalogue: all ${model.courses} courses, their teachers and the ${model.learners.toLocaleString('en')} learners are made up.\n\n`,
+      `\n${model.info.method} on a synthetic catalogue: all ${model.courses} courses, their teachers and the ${model.learners.toLocaleString('en')} learners are made up.\n\n`,
     );
 
     const names = new Map(rows.courses.map(({ course, name }) => [course, name]));

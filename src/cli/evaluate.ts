@@ -2,72 +2,45 @@ import { basename, resolve } from 'node:path';
 import { checkRecord } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { replaceFile } from '../core/files.js';
+import { READ_OPTIONS } from '../data/reader/options.js';
+import { listOf, string } from '../core/options.js';
 import { renderReport, type Contender, type Evaluation } from '../evaluation/index.js';
+import { EVALUATE_OPTIONS } from '../evaluation/options.js';
 import type { Runner } from '../evaluation/workers.js';
 import { sharedFile } from '../jobs/queue/shared-file.js';
-import { DEFAULT_METHOD, DEFAULT_SEED, loadMethod, METHOD_NAMES } from '../methods/registry.js';
+import { DEFAULT_METHOD, loadMethod, METHOD_NAMES } from '../methods/registry.js';
 import { command } from './command.js';
-import { dataOptions, readDataArgument, readOptionsOf } from './data-options.js';
+import { dataOptions, readDataArgument } from './data-options.js';
+import { flagsOf, optionsOf, splitPair } from './flags.js';
 import { checkOutput } from './model-output.js';
-import {
-  backendOption,
-  commaList,
-  configOptions,
-  deviceOption,
-  readConfig,
-  splitPair,
-  threadsOption,
-} from './options.js';
+import { configOptions, readConfig } from './options.js';
 import { print, warn } from './output/terminal.js';
 import { queueOption, queueRunner, withQueue } from './queue.js';
 
 const REPORT_CUTOFFS = [5, 10, 20, 50];
 
 const text = { type: 'string', requiresArg: true } as const;
-const count = { type: 'number', requiresArg: true } as const;
 
-const options = {
+const OPTIONS = {
   method: {
-    ...commaList,
-    default: [DEFAULT_METHOD] as string[],
-    describe: `One or more of ${METHOD_NAMES.join(', ')}, as A,B`,
+    ...listOf(string()),
+    description: `One or more of ${METHOD_NAMES.join(', ')}, as A,B`,
+    default: [DEFAULT_METHOD],
   },
-  protocol: {
-    choices: ['random', 'last', 'date'],
-    requiresArg: true,
-    describe: 'Which enrolments to hide',
-    defaultDescription: 'last, if there is an order',
-  },
-  date: { ...text, describe: 'Test the enrolments from this date on, as 2024-09-01' },
-  part: {
-    choices: ['test', 'validation'],
-    default: 'test',
-    requiresArg: true,
-    describe: 'Which part to score; tune on validation',
-  },
-  negatives: { ...count, describe: 'Rank among this many sampled courses, as well as among all' },
-  cutoffs: {
-    ...commaList,
-    alias: 'k',
-    coerce: (lists: string[]): number[] => commaList.coerce(lists).map(Number),
-    describe: 'Lengths of list, as 5,10',
-    defaultDescription: `10; with --report ${REPORT_CUTOFFS}`,
-  },
-  seeds: { ...count, default: 1, describe: 'How many times to train each method' },
-  seed: { ...count, default: DEFAULT_SEED, describe: 'Draws the split, and is the first seed of training' },
+  ...EVALUATE_OPTIONS,
+  cutoffs: { ...EVALUATE_OPTIONS.cutoffs, otherwise: `10; with --report ${REPORT_CUTOFFS}` },
+};
+
+const flags = {
+  ...flagsOf(OPTIONS),
   ...configOptions,
   grid: {
     ...text,
     array: true,
     describe: 'Values to choose from on validation, as NAME=A,B; may be repeated',
   },
-  explain: { ...count, describe: "How many learners' reasons to judge", defaultDescription: '500' },
   json: { type: 'boolean', describe: 'Print JSON instead of tables' },
   report: { ...text, describe: 'Also write an HTML report with plots to this file' },
-  ...backendOption,
-  ...deviceOption,
-  ...threadsOption,
-  workers: { ...count, describe: 'The most runs side by side', defaultDescription: 'one a thread' },
   ...queueOption,
   ...dataOptions,
 } as const;
@@ -80,7 +53,7 @@ function gridValues(list: string): unknown[] {
   }
 }
 
-function ownerOf(name: string, methods: string[]): string {
+function ownerOf(name: string, methods: readonly string[]): string {
   const [first] = name.split('.');
   if (METHOD_NAMES.includes(first)) return first;
   if (methods.length === 1) return methods[0];
@@ -90,7 +63,11 @@ function ownerOf(name: string, methods: string[]): string {
 }
 
 /** A setting may stand under its method's name, and must where there are several. */
-function contendersOf(methods: string[], config: Record<string, unknown>, grid: string[] = []): Contender[] {
+function contendersOf(
+  methods: readonly string[],
+  config: Record<string, unknown>,
+  grid: string[] = [],
+): Contender[] {
   const axes = grid.map((pair) => splitPair('grid', pair));
   const stray = axes.find(([name]) => !methods.includes(ownerOf(name, methods)));
   if (stray) throw new InputError(`--grid ${stray[0]} is for a method that --method does not name.`);
@@ -113,44 +90,33 @@ export const evaluate = command({
   builder: (yargs) =>
     yargs
       .positional('data', { type: 'string', demandOption: true })
-      .options(options)
+      .options(flags)
+      .alias('cutoffs', 'k')
       .epilogue('With several methods, put each setting under its method: --set ease.penalty=100.'),
   async handler(args) {
-    const {
-      protocol,
-      date,
-      part,
-      negatives,
-      seed,
-      seeds,
-      explain,
-      backend,
-      device,
-      threads,
-      workers,
-      report,
-    } = args;
+    const { report } = args;
+    const { method = OPTIONS.method.default, ...options } = optionsOf(
+      OPTIONS,
+      args,
+      report ? { cutoffs: REPORT_CUTOFFS } : {},
+    );
     const [{ evaluate }, { describeSetup, tablesOf }, { formatTable }, { withProgress }] = await Promise.all([
       import('../evaluation/evaluate.js'),
       import('../evaluation/tables.js'),
       import('./output/table.js'),
       import('./output/progress.js'),
     ]);
-    await Promise.all(args.method.map(loadMethod));
-    const methods = contendersOf(args.method, await readConfig(args), args.grid);
+    await Promise.all(method.map(loadMethod));
+    const methods = contendersOf(method, await readConfig(args), args.grid);
     if (report !== undefined) await checkOutput(report, [args.data, args.config], 'report');
     const data = await readDataArgument(args.data, args);
 
-    const cutoffs = args.cutoffs ?? (report ? REPORT_CUTOFFS : undefined);
-    const what = { methods, protocol, date, part, negatives, cutoffs, seed, seeds, explain };
     const run = (runner?: Runner): Promise<Evaluation> =>
-      withProgress((onProgress) =>
-        evaluate(data, { ...what, backend, device, threads, workers, onProgress }, runner),
-      );
+      withProgress((onProgress) => evaluate(data, { ...options, methods, onProgress }, runner));
     const evaluation = await (args.queue === undefined
       ? run()
       : withQueue(args.queue, (queue) =>
-          run(queueRunner(queue, sharedFile(args.data, readOptionsOf(args), data))),
+          run(queueRunner(queue, sharedFile(args.data, optionsOf(READ_OPTIONS, args), data))),
         ));
 
     const tables = tablesOf(evaluation).map(

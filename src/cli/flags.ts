@@ -1,4 +1,7 @@
-// What yargs lets through: a list for a flag that was repeated, and NaN for a number that is none.
+// Flags from a group of options, and the options from the flags that were given.
+import type { Options as Flag } from 'yargs';
+import { InputError } from '../core/errors.js';
+import type { Given, Group, Option, Schema } from '../core/options.js';
 
 /** The names of a command's flags, by kind. */
 interface FlagKinds {
@@ -11,7 +14,60 @@ function dashed(name: string): string {
   return name.length === 1 ? `-${name}` : `--${name}`;
 }
 
-/** For `yargs.check`, whose second argument is not what its types say. */
+function flagName(name: string, { flag }: Option): string {
+  return flag ?? name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+function flagType({ type, enum: choices }: Schema): Flag {
+  if (type === 'boolean') return { type };
+  if (type === 'integer' || type === 'number') return { type: 'number', requiresArg: true };
+  return { type: 'string', requiresArg: true, array: type !== 'string', choices };
+}
+
+/** For `yargs.options`. Defaults are only shown, so that a flag which was not given stays undefined. */
+export function flagsOf(group: Group, heading?: string): Record<never, Flag> {
+  const described = Object.entries(group).filter(([, { description }]) => description);
+  return Object.fromEntries(
+    described.map(([name, option]) => [
+      flagName(name, option),
+      {
+        ...flagType(option.schema),
+        describe: option.description,
+        defaultDescription: option.otherwise ?? option.default?.toString(),
+        group: heading,
+      },
+    ]),
+  );
+}
+
+/** Splits `NAME=VALUE` at its first equals sign. */
+export function splitPair(flag: string, pair: string): [string, string] {
+  const at = pair.indexOf('=');
+  if (at < 1) throw new InputError(`--${flag} takes NAME=VALUE, not "${pair}".`);
+  return [pair.slice(0, at), pair.slice(at + 1)];
+}
+
+function parseFlag(flag: string, { type, items }: Schema, given: unknown, before: unknown): unknown {
+  if (!Array.isArray(given)) return given;
+  if (type === 'object')
+    return { ...(before as object), ...Object.fromEntries(given.map((pair) => splitPair(flag, pair))) };
+  const texts: string[] = given.flatMap((list) => list.split(',')).filter(Boolean);
+  return items?.type === 'integer' ? texts.map(Number) : texts;
+}
+
+/** The options whose flags were given, checked, and laid over `base`. */
+export function optionsOf<G extends Group>(group: G, args: object, base: Given<G> = {}): Given<G> {
+  const options: Record<string, unknown> = { ...base };
+  for (const [name, option] of Object.entries(group)) {
+    const flag = flagName(name, option);
+    const given = option.description && (args as Record<string, unknown>)[flag];
+    if (given !== undefined)
+      options[name] = option.check(dashed(flag), parseFlag(flag, option.schema, given, options[name]));
+  }
+  return options as Given<G>;
+}
+
+/** For `yargs.check`, whose types are wrong. yargs lets through a list for a repeated flag, and NaN for a number. */
 export function checkFlags(args: Record<string, unknown>, kinds: object): string | true {
   const { key, array, number } = kinds as FlagKinds;
   const repeated = Object.keys(key).find((name) => Array.isArray(args[name]) && !array.includes(name));

@@ -1,7 +1,7 @@
 import { IMPORT_FORMATS, type ImportFormat } from '../data/importers/formats.js';
 import { formatCount } from '../data/limits.js';
+import { READ_OPTIONS } from '../data/reader/options.js';
 import { command } from './command.js';
-import { dataOptions } from './data-options.js';
 import { print, printable, warn } from './output/terminal.js';
 
 export const importCommand = command({
@@ -15,7 +15,7 @@ export const importCommand = command({
         out: { type: 'string', demandOption: true, requiresArg: true, describe: 'The data folder to write' },
         force: { type: 'boolean', describe: 'Replace the data files of a folder that is not empty' },
         'with-school': { type: 'boolean', describe: 'mooccube: keep only the courses that have a school' },
-        encoding: dataOptions.encoding,
+        encoding: { type: 'string', requiresArg: true, describe: READ_OPTIONS.encoding.description },
       }),
   async handler({ format, source, out, force, encoding, withSchool }) {
     const [{ importData }, { formatRowNotes }] = await Promise.all([

@@ -1,5 +1,7 @@
+import { READ_OPTIONS } from '../data/reader/options.js';
 import { command } from './command.js';
-import { dataOptions, readOptionsOf } from './data-options.js';
+import { dataOptions } from './data-options.js';
+import { optionsOf } from './flags.js';
 import { print, warn } from './output/terminal.js';
 
 export const inspect = command({
@@ -14,7 +16,7 @@ export const inspect = command({
       import('../data/inspect.js'),
       import('./output/reading.js'),
     ]);
-    const report = await inspect(args.data, { ...readOptionsOf(args), onWarning: warn });
+    const report = await inspect(args.data, { ...optionsOf(READ_OPTIONS, args), onWarning: warn });
     await print(args.json ? `${JSON.stringify(report)}\n` : formatInspection(report));
   },
 });

@@ -1,10 +1,12 @@
 // The flags that `recommend` and `similar` share.
 import type { InferredOptionTypes } from 'yargs';
+import { device, threads } from '../engine/options.js';
 import { splitIds } from '../model/id-lists.js';
 import { load, type LoadOptions, type Model } from '../model/model.js';
 import type { QueryOptions } from '../model/queries.js';
 import type { Templates } from '../model/templates.js';
-import { deviceOption, readJsonObject, splitPair, templatesOption, threadsOption } from './options.js';
+import { flagsOf, optionsOf, splitPair } from './flags.js';
+import { readJsonObject, templatesOption } from './options.js';
 import { warn } from './output/terminal.js';
 
 export const idList = { type: 'string', array: true } as const;
@@ -33,14 +35,16 @@ export const queryOptions = {
     describe: 'From 0 to 1: avoid repeating a teacher or topic',
   },
   ...templatesOption,
-  ...deviceOption,
-  ...threadsOption,
+  ...flagsOf({ device, threads }),
 } as const;
 
 type QueryArgs = InferredOptionTypes<typeof queryOptions> & { model: string };
 
-export async function readLoadOptions({ threads, device, templates }: QueryArgs): Promise<LoadOptions> {
-  return { threads, device, templates: (await readJsonObject(templates)) as Templates };
+export async function readLoadOptions(args: QueryArgs): Promise<LoadOptions> {
+  return {
+    ...optionsOf({ device, threads }, args),
+    templates: (await readJsonObject(args.templates)) as Templates,
+  };
 }
 
 export async function loadModel(args: QueryArgs): Promise<Model> {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { DEFAULT_SEED } from '../methods/registry.js';
+import { TRAIN_OPTIONS } from '../jobs/options.js';
 import { command } from './command.js';
 import { dataOptions, readDataArgument } from './data-options.js';
+import { flagsOf, optionsOf } from './flags.js';
 import { checkOutput, outOption, saveModel } from './model-output.js';
-import { backendOption, configOptions, methodOption, readConfig, threadsOption } from './options.js';
+import { configOptions, readConfig } from './options.js';
 import { warn } from './output/terminal.js';
 
 export const train = command({
@@ -13,25 +14,12 @@ export const train = command({
   builder: (yargs) =>
     yargs
       .positional('data', { type: 'string', demandOption: true })
-      .options({
-        ...outOption,
-        ...methodOption,
-        seed: { type: 'number', default: DEFAULT_SEED, requiresArg: true, describe: 'Same seed, same model' },
-        ...configOptions,
-        resume: { type: 'boolean', describe: 'Go on from where the same command was stopped' },
-        'reason-learners': {
-          type: 'number',
-          requiresArg: true,
-          describe: 'The fewest learners that a reason may rest on',
-          defaultDescription: '3',
-        },
-        ...backendOption,
-        ...threadsOption,
-        ...dataOptions,
-      })
+      .options({ ...outOption, ...flagsOf(TRAIN_OPTIONS), ...configOptions, ...dataOptions })
       .epilogue('"kgtrail settings METHOD" lists the settings of a method.'),
   async handler(args) {
-    const { out, method, seed, resume, backend, threads, reasonLearners } = args;
+    const { out } = args;
+    const options = optionsOf(TRAIN_OPTIONS, args);
+    const { method = TRAIN_OPTIONS.method.default, resume } = options;
     const [{ train }, { parseConfig }, { withProgress }] = await Promise.all([
       import('../jobs/train.js'),
       import('../methods/config.js'),
@@ -48,9 +36,8 @@ export const train = command({
     const interrupt = new AbortController();
     process.once('SIGINT', () => interrupt.abort());
     try {
-      const options = { method, config, seed, backend, threads, reasonLearners, checkpoint, resume };
       const model = await withProgress((onProgress) =>
-        train(data, { ...options, onProgress, signal: interrupt.signal }),
+        train(data, { ...options, config, checkpoint, onProgress, signal: interrupt.signal }),
       );
       await saveModel(model, out);
       await rm(checkpoint, { force: true });

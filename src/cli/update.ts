@@ -1,8 +1,9 @@
+import { UPDATE_OPTIONS } from '../jobs/options.js';
 import type { Model } from '../model/model.js';
 import { command } from './command.js';
 import { dataOptions, readDataArgument } from './data-options.js';
+import { flagsOf, optionsOf } from './flags.js';
 import { checkOutput, outOption, saveModel } from './model-output.js';
-import { threadsOption } from './options.js';
 import { warn } from './output/terminal.js';
 
 function warnOfLosses(before: Model, today: Model): void {
@@ -27,18 +28,19 @@ export const update = command({
         demandOption: true,
         describe: "Today's whole data, not the changes",
       })
-      .options({ ...outOption, ...threadsOption, ...dataOptions }),
+      .options({ ...outOption, ...flagsOf(UPDATE_OPTIONS), ...dataOptions }),
   async handler(args) {
-    const { out, threads } = args;
+    const { out } = args;
+    const options = optionsOf(UPDATE_OPTIONS, args);
     const [{ update }, { load }, { withProgress }] = await Promise.all([
       import('../jobs/train.js'),
       import('../model/model.js'),
       import('./output/progress.js'),
     ]);
     await checkOutput(out, [args.data]);
-    const model = await load(args.model, { threads });
+    const model = await load(args.model, { threads: options.threads });
     const data = await readDataArgument(args.data, args, model.info.rules.options);
-    const today = await withProgress((onProgress) => update(model, data, { threads, onProgress }));
+    const today = await withProgress((onProgress) => update(model, data, { ...options, onProgress }));
     warnOfLosses(model, today);
     await saveModel(today, out);
   },

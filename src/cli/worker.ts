@@ -1,12 +1,13 @@
 import type { Dataset } from '../data/dataset.js';
 import { threadCount } from '../engine/addon.js';
+import { threads } from '../engine/options.js';
 import { runTask } from '../jobs/pool.js';
 import { checkUnchanged, LastOpened } from '../jobs/queue/shared-file.js';
 import type { TaskTable } from '../jobs/queue/worker.js';
 import { Model } from '../model/model.js';
 import { readModel } from '../model/stored.js';
 import { command } from './command.js';
-import { threadsOption } from './options.js';
+import { flagsOf, optionsOf } from './flags.js';
 import { formatAll } from './output/lists.js';
 import { warn } from './output/terminal.js';
 import { queueOption, type EvaluateTask, type RecommendTask } from './queue.js';
@@ -46,11 +47,15 @@ export const worker = command({
   builder: (yargs) =>
     yargs.options({
       queue: { ...queueOption.queue, demandOption: true, describe: 'Take work from redis://HOST:PORT' },
-      ...threadsOption,
+      ...flagsOf({ threads }),
     }),
-  async handler({ queue, threads }) {
+  async handler({ queue, ...args }) {
     const { startWorker } = await import('../jobs/queue/worker.js');
-    const running = await startWorker(queue, tasksOf(threadCount(threads)), warn);
+    const running = await startWorker(
+      queue,
+      tasksOf(threadCount(optionsOf({ threads }, args).threads)),
+      warn,
+    );
     const stopped = untilStopped();
     warn(`Waiting for work at ${running.address}.`);
     await stopped;

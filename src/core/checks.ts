@@ -18,13 +18,13 @@ export function checkRecord(name: string, value: unknown): void {
 }
 
 /** A misspelt option would otherwise be ignored. */
+export function rejectField(owner: string, field: string, known: readonly string[]): never {
+  throw new InputError(`There is no option "${field}" for ${owner}. Choose from ${known.join(', ')}.`);
+}
+
 export function checkFields(owner: string, options: object, known: readonly string[]): void {
   checkRecord(owner, options);
-  for (const field in options) {
-    if (!known.includes(field)) {
-      throw new InputError(`There is no option "${field}" for ${owner}. Choose from ${known.join(', ')}.`);
-    }
-  }
+  for (const field in options) if (!known.includes(field)) rejectField(owner, field, known);
 }
 
 export function checkWhole(name: string, value: number, min: number, max: number): number {

@@ -1,5 +1,6 @@
 // Files or rows in, one Dataset out.
 import { InputError } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import { sharedArray } from '../core/tensors.js';
 import { enrolmentFields, type CourseColumns, type Dataset } from './dataset.js';
 import type { ReadReport, FileReport } from './reader/report.js';
@@ -11,7 +12,7 @@ import { removeLearners, removeRareConcepts } from './reader/filters.js';
 import { buildEnrolments } from './reader/histories.js';
 import { lookalikeWarnings } from './reader/lookalikes.js';
 import type { Numbering } from './reader/numbering.js';
-import { checkOptions, type ReadOptions } from './reader/options.js';
+import { READ_OPTIONS, type ReadOptions } from './reader/options.js';
 import { openSource, type DataSource, type Tables } from './reader/source.js';
 import { readViews } from './reader/views.js';
 import { packTexts } from './texts.js';
@@ -83,7 +84,7 @@ async function readGraph(
 
 /** The data, with a report of what became of each file's rows and columns. */
 export async function readSource(source: DataSource, options: ReadOptions = {}): Promise<Reading> {
-  checkOptions(options);
+  checkOptions('reading', READ_OPTIONS, options);
   const warnings: string[] = [];
   const tables = await openSource(source, (message) => warnings.push(message), options.encoding);
   const facts = new Facts();

@@ -1,87 +1,93 @@
 // What evaluate() takes, checked and completed before any training starts.
-import { z } from 'zod';
 import type { Dataset } from '../data/dataset.js';
-import { MAX_THREADS } from '../engine/addon.js';
 import { InputError } from '../core/errors.js';
-import { parseConfig } from '../methods/config.js';
-import type { Progress } from '../methods/method.js';
-import { whole } from '../methods/numbers.js';
+import {
+  checkOptions,
+  either,
+  fields,
+  kind,
+  listOf,
+  oneOf,
+  recordOf,
+  string,
+  whole,
+  type Completed,
+  type Given,
+} from '../core/options.js';
+import { device, threads } from '../engine/options.js';
+import { JOB_OPTIONS, TRAIN_OPTIONS } from '../jobs/options.js';
 import { DEFAULT_METHOD, DEFAULT_SEED } from '../methods/registry.js';
 import { withSetting } from '../methods/setting-names.js';
-import { PARTS, PROTOCOLS, type Part, type Protocol, type SplitOptions } from './splits.js';
-
-export interface Contender {
-  method: string;
-  /** Its name in the results, where one method enters twice. */
-  label?: string;
-  config?: object;
-  /** Values to try for each setting, by dotted name. The best combination on the validation part is tested. */
-  grid?: Record<string, unknown[]>;
-}
-
-export interface EvaluateOptions {
-  methods?: (string | Contender)[];
-  /** By default `date` if a date is given, `last` if the data is ordered, and else `random`. */
-  protocol?: Protocol;
-  /** Where the test part starts. A text is an ISO date, in UTC unless it says otherwise. */
-  date?: string | Date;
-  /** Tune on `validation`, and keep `test`, the default, for the end. */
-  part?: Part;
-  /** Rank the targets among this many sampled courses, as well as among all. */
-  negatives?: number;
-  cutoffs?: number[];
-  /** Draws the split, and is the first seed of training. */
-  seed?: number;
-  /** How many times to train each method on that split. */
-  seeds?: number;
-  /** How many learners' reasons to judge; 0 for none. */
-  explain?: number;
-  backend?: 'native' | 'tensorflow';
-  device?: 'cpu' | 'cuda';
-  /** In all. */
-  threads?: number;
-  /** The most runs side by side, each holding a model in memory; by default, one for each thread. */
-  workers?: number;
-  onProgress?: (progress: Progress) => void;
-  signal?: AbortSignal;
-}
+import type { SplitOptions } from './splits.js';
 
 const MAX_GRID = 1000;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
 
-const contenderSchema = z.preprocess(
-  (given) => (typeof given === 'string' ? { method: given } : given),
-  z.strictObject({
-    method: z.string(),
-    label: z.string().optional(),
-    config: z.looseObject({}).default({}),
-    grid: z.record(z.string(), z.array(z.unknown()).min(1)).default({}),
-  }),
+function isDate(value: unknown): boolean {
+  if (typeof value !== 'string') return value instanceof Date && !Number.isNaN(value.getTime());
+  const day = ISO_DATE.exec(value)?.[1];
+  // Date alone would take 30 February for a day of March.
+  return day !== undefined && isDate(new Date(value)) && new Date(day).toISOString().startsWith(day);
+}
+
+const contender = fields(
+  {
+    method: string(),
+    /** Its name in the results, where one method enters twice. */
+    label: string(),
+    config: TRAIN_OPTIONS.config,
+    /** Values to try for each setting, by dotted name. The best combination on the validation part is tested. */
+    grid: recordOf(
+      listOf(
+        kind<unknown>('a value', () => true),
+        Infinity,
+        1,
+      ),
+    ),
+  },
+  ['method'],
 );
 
-const schema = z.strictObject({
-  methods: z.array(contenderSchema).min(1).max(100).prefault([DEFAULT_METHOD]),
-  protocol: z.enum(PROTOCOLS).optional(),
-  date: z
-    .union(
-      [z.date(), z.iso.date(), z.iso.datetime({ offset: true })],
-      'expected a date such as 2024-09-01 or 2024-09-01T08:00:00Z',
-    )
-    .optional(),
-  part: z.enum(PARTS).default('test'),
-  negatives: whole(1, 10_000).optional(),
-  cutoffs: z.array(whole(1, 1000)).min(1).max(50).default([10]),
-  seed: whole(0, 2 ** 31 - 101).default(DEFAULT_SEED),
-  seeds: whole(1, 100).default(1),
-  explain: whole(0, 100_000).default(500),
-  backend: z.enum(['native', 'tensorflow']).default('native'),
-  device: z.enum(['cpu', 'cuda']).default('cpu'),
-  threads: whole(1, MAX_THREADS).optional(),
-  workers: whole(1, MAX_THREADS).optional(),
-  onProgress: z
-    .custom<(progress: Progress) => void>((given) => typeof given === 'function', 'expected a function')
-    .optional(),
-  signal: z.instanceof(AbortSignal).optional(),
-});
+export const EVALUATE_OPTIONS = {
+  methods: {
+    ...listOf(either("a method's name or an object", string(), contender), 100, 1),
+    default: [DEFAULT_METHOD],
+  },
+  protocol: {
+    ...oneOf(['random', 'last', 'date']),
+    description: 'Which enrolments to hide',
+    otherwise: 'last, if there is an order',
+  },
+  date: {
+    ...kind<string | Date>('a date such as 2024-09-01 or 2024-09-01T08:00:00Z', isDate, { type: 'string' }),
+    description: 'Test the enrolments from this date on, as 2024-09-01',
+  },
+  part: {
+    ...oneOf(['test', 'validation']),
+    description: 'Which part to score; tune on validation',
+    default: 'test' as const,
+  },
+  negatives: {
+    ...whole(1, 10_000),
+    description: 'Rank among this many sampled courses, as well as among all',
+  },
+  cutoffs: { ...listOf(whole(1, 1000), 50, 1), description: 'Lengths of list, as 5,10', default: [10] },
+  seeds: { ...whole(1, 100), description: 'How many times to train each method', default: 1 },
+  seed: {
+    ...whole(0, 2 ** 31 - 101),
+    description: 'Draws the split, and is the first seed of training',
+    default: DEFAULT_SEED,
+  },
+  explain: { ...whole(0, 100_000), description: "How many learners' reasons to judge", default: 500 },
+  backend: TRAIN_OPTIONS.backend,
+  device,
+  /** Each holds a model in memory. */
+  workers: { ...threads, description: 'The most runs side by side', otherwise: 'one a thread' },
+  ...JOB_OPTIONS,
+};
+
+export type Contender = ReturnType<typeof contender.check>;
+export type EvaluateOptions = Given<typeof EVALUATE_OPTIONS>;
 
 /** One combination of a grid's values, and the config that it makes. */
 export interface GridPoint {
@@ -97,20 +103,22 @@ export interface Entry {
 }
 
 export type Plan = Omit<
-  z.output<typeof schema>,
-  'methods' | 'protocol' | 'date' | 'part' | 'seed' | 'seeds'
+  Completed<typeof EVALUATE_OPTIONS>,
+  'methods' | 'protocol' | 'date' | 'part' | 'seed' | 'seeds' | 'cutoffs'
 > & {
   entries: Entry[];
   split: SplitOptions;
   seeds: number[];
+  cutoffs: number[];
 };
 
-async function entryOf({
-  method,
-  label = method,
-  config,
-  grid,
-}: z.output<typeof contenderSchema>): Promise<Entry> {
+async function entryOf(given: string | Contender): Promise<Entry> {
+  const {
+    method,
+    label = method,
+    config = {},
+    grid = {},
+  } = typeof given === 'string' ? { method: given } : given;
   let points: GridPoint[] = [{ settings: {}, config }];
   for (const [name, values] of Object.entries(grid)) {
     if (points.length * values.length > MAX_GRID) {
@@ -123,19 +131,22 @@ async function entryOf({
       })),
     );
   }
+  const { parseConfig } = await import('../methods/config.js');
   for (const point of points) await parseConfig(method, point.config);
   return { method, label, points };
 }
 
 export async function planOf(data: Dataset, options: EvaluateOptions): Promise<Plan> {
-  const parsed = schema.safeParse(options);
-  if (!parsed.success) {
-    const [{ path, message }] = parsed.error.issues;
-    throw new InputError(
-      `In the ${path.length ? `option ${path.join('.')}` : 'options'} of evaluate: ${message}.`,
-    );
-  }
-  const { methods, protocol: given, date, part, seed, seeds, cutoffs, ...rest } = parsed.data;
+  const {
+    methods,
+    protocol: given,
+    date,
+    part,
+    seed,
+    seeds,
+    cutoffs,
+    ...rest
+  } = checkOptions('evaluate', EVALUATE_OPTIONS, options);
   const protocol = given ?? (date ? 'date' : data.ordered ? 'last' : 'random');
   if (date && protocol !== 'date')
     throw new InputError(`The protocol "${protocol}" takes no date. Leave out one of them.`);

@@ -8,10 +8,8 @@ import { Random } from '../core/random.js';
 import { NONE, share } from '../core/tensors.js';
 import { cutHistories, latestRows, type Holdout } from '../methods/holdout.js';
 
-export const PROTOCOLS = ['random', 'last', 'date'] as const;
-export const PARTS = ['test', 'validation'] as const;
-export type Protocol = (typeof PROTOCOLS)[number];
-export type Part = (typeof PARTS)[number];
+export type Protocol = 'random' | 'last' | 'date';
+export type Part = 'test' | 'validation';
 
 export interface SplitOptions {
   protocol: Protocol;

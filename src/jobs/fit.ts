@@ -4,20 +4,15 @@ import type { Dataset, Vocabulary } from '../data/dataset.js';
 import { threadCount, useThreads, type Threads } from '../engine/addon.js';
 import { flatten, share, type Tensors } from '../core/tensors.js';
 import { parseConfig } from '../methods/config.js';
-import type { Run } from '../methods/method.js';
 import { DEFAULT_METHOD, DEFAULT_SEED, loadMethod } from '../methods/registry.js';
 import type { StoredModel } from '../model/stored.js';
+import type { TrainOptions } from './options.js';
 import { diverged, TrainingRun, type RunHooks } from './run.js';
 
-export interface FitOptions extends Threads {
-  method?: string;
-  /** The method's settings; `kgtrail settings METHOD` lists them. */
-  config?: object;
-  seed?: number;
-  backend?: Run['backend'];
-  /** A reason that rests on fewer learners is not shown, since it could identify them; 3 by default. */
-  reasonLearners?: number;
-}
+export type FitOptions = Pick<
+  TrainOptions,
+  'method' | 'config' | 'seed' | 'backend' | 'reasonLearners' | 'threads'
+>;
 
 function vocabularyOf({ learners, types, names, relations, numericColumns }: Dataset): Vocabulary {
   return { learners, types, names, relations, numericColumns };

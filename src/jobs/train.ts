@@ -1,33 +1,15 @@
 // Training and updating as the library offers them: in a worker thread.
 import type { Dataset, Vocabulary } from '../data/dataset.js';
-import { threadCount, type Threads } from '../engine/addon.js';
-import { checkFields, checkWhole, reject } from '../core/checks.js';
+import { threadCount } from '../engine/addon.js';
+import { reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import type { Progress } from '../methods/method.js';
-import { DEFAULT_METHOD, DEFAULT_SEED } from '../methods/registry.js';
+import { checkOptions } from '../core/options.js';
 import { Model } from '../model/model.js';
 import type { StoredModel } from '../model/stored.js';
 import { CheckpointFile } from './checkpoint.js';
-import type { FitOptions } from './fit.js';
-import { runTask, type TaskOptions } from './pool.js';
+import { TRAIN_OPTIONS, UPDATE_OPTIONS, type TrainOptions, type UpdateOptions } from './options.js';
+import { runTask } from './pool.js';
 import type { TrainInput, TrainMessage } from './train-task.js';
-
-export interface UpdateOptions extends Threads, TaskOptions<Progress> {}
-
-export interface TrainOptions extends FitOptions, UpdateOptions {
-  /** A file to keep the training's state in. Delete it once the model is saved. */
-  checkpoint?: string;
-  /** The least time between checkpoints; 2 by default. */
-  checkpointSeconds?: number;
-  /** Go on from the checkpoint, if there is one, to the same model as an unbroken run. */
-  resume?: boolean;
-}
-
-const UPDATE_FIELDS = ['threads', 'onProgress', 'signal'];
-const TRAIN_FIELDS = [
-  ...['method', 'config', 'seed', 'backend', 'reasonLearners', 'checkpoint', 'checkpointSeconds', 'resume'],
-  ...UPDATE_FIELDS,
-];
 
 async function inWorker(
   input: TrainInput,
@@ -36,8 +18,6 @@ async function inWorker(
 ): Promise<StoredModel> {
   const diskFault = new AbortController();
   const { onProgress, signal = diskFault.signal } = options;
-  if (onProgress && typeof onProgress !== 'function') reject('onProgress', 'a function', onProgress);
-  if (!(signal instanceof AbortSignal)) reject('signal', 'an AbortSignal', signal);
   try {
     return await runTask<StoredModel, TrainMessage>(new URL('./train-task.js', import.meta.url), input, {
       signal: AbortSignal.any([diskFault.signal, signal]),
@@ -57,20 +37,16 @@ function checkData(data: Dataset): void {
 
 export async function train(data: Dataset, options: TrainOptions = {}): Promise<Model> {
   checkData(data);
-  checkFields('train', options, TRAIN_FIELDS);
   const {
-    method = DEFAULT_METHOD,
+    method,
     config = {},
-    seed = DEFAULT_SEED,
-    backend = 'native',
+    seed,
+    backend,
     reasonLearners,
-  } = options;
-  const { checkpoint, checkpointSeconds = 2, resume } = options;
-  checkWhole('seed', seed, 0, 2 ** 31 - 1);
-  if (reasonLearners !== undefined) checkWhole('reasonLearners', reasonLearners, 1, 1e6);
-  if (backend !== 'native' && backend !== 'tensorflow') reject('backend', 'native or tensorflow', backend);
-  if (!(checkpointSeconds >= 0)) reject('checkpointSeconds', 'a number of seconds', checkpointSeconds);
-  if (checkpoint && typeof checkpoint !== 'string') reject('checkpoint', 'a path', checkpoint);
+    checkpoint,
+    checkpointSeconds,
+    resume,
+  } = checkOptions('train', TRAIN_OPTIONS, options);
   if (resume && !checkpoint) throw new InputError('To resume, name the checkpoint file too.');
 
   const settings = { method, config, seed, backend, reasonLearners };
@@ -88,7 +64,7 @@ function describesCourses({ relations, names }: Vocabulary, retired: Uint8Array)
 export async function update(model: Model, data: Dataset, options: UpdateOptions = {}): Promise<Model> {
   if (!(model instanceof Model)) reject('model', 'what train() or load() resolves to', model);
   checkData(data);
-  checkFields('update', options, UPDATE_FIELDS);
+  checkOptions('update', UPDATE_OPTIONS, options);
   const previous = model.share();
   // Retired courses would come back, and every name and attribute would be lost.
   if (

@@ -3,28 +3,28 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Registry } from 'prom-client';
 import { threadCount } from '../engine/addon.js';
-import { checkWhole, reject } from '../core/checks.js';
+import { reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
+import type { Given } from '../core/options.js';
 import { Model, type LoadOptions } from '../model/model.js';
 import { requireToken } from './access.js';
 import { Dispatcher } from './dispatcher.js';
 import { answerError } from './errors.js';
 import { LiveModel } from './live-model.js';
 import { measure } from './metrics.js';
+import { PLUGIN_OPTIONS } from './options.js';
 import { catalogueRoutes, learnerRoutes } from './routes/directory.js';
 import { pageRoutes } from './routes/page.js';
 import { recommendationRoutes } from './routes/recommendations.js';
 import { validateStrictly } from './validation.js';
 
-export interface PluginOptions extends LoadOptions {
+export interface PluginOptions extends LoadOptions, Given<typeof PLUGIN_OPTIONS> {
   /** A file, which is reloaded whenever it changes; or an open model, which stays yours to close. */
   model: string | Model;
   /** Required of every request for data, as `Authorization: Bearer TOKEN`. */
   token?: string;
   /** Also serve the page, and the two routes that show learners. Off by default. */
   explorer?: boolean;
-  /** Quick queries that may wait before one gets 503; 1,024 by default. */
-  maxPending?: number;
   /** Your own Prometheus registry, to add to. */
   registry?: Registry;
 }
@@ -54,14 +54,20 @@ function keepPrivate(app: FastifyInstance): void {
 
 /** The whole HTTP API. Its hooks, validator and error handler reach none of the application's other routes. */
 export async function kgtrail(app: FastifyInstance, options: PluginOptions): Promise<void> {
-  const { model, token, explorer, maxPending = 1024, registry = new Registry() } = options;
+  const {
+    model,
+    token,
+    explorer,
+    maxPending = PLUGIN_OPTIONS.maxPending.default,
+    registry = new Registry(),
+  } = options;
   // One core is the event loop's.
   const { threads = Math.max(1, threadCount() - 1), device, templates } = options;
   if (typeof model !== 'string' && !(model instanceof Model)) reject('model', 'a path or a Model', model);
   if (token !== undefined && !(typeof token === 'string' && /^[!-~]([ -~]*[!-~])?$/.test(token))) {
     throw new InputError('The token must be printable ASCII, not empty, and with no space at either end.');
   }
-  const dispatcher = new Dispatcher(checkWhole('maxPending', maxPending, 1, 1e6));
+  const dispatcher = new Dispatcher(PLUGIN_OPTIONS.maxPending.check('maxPending', maxPending));
   const live = await LiveModel.open(model, { threads, device, templates }, app.log);
   app.addHook('onClose', async () => live.close());
 

@@ -4,19 +4,16 @@ import { Server as TcpServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fastify, LogController, type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
-import { checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
 import { fileError } from '../core/files.js';
+import { checkOptions, type Given } from '../core/options.js';
 import { isLoopback, requireLoopbackHost } from './access.js';
 import { HttpError, problemOf } from './errors.js';
 import { HTTP_LIMITS } from './limits.js';
+import { ADDRESS_OPTIONS } from './options.js';
 import { kgtrail, type PluginOptions } from './plugin.js';
 
-export interface ServeOptions extends Omit<PluginOptions, 'registry'> {
-  host: string;
-  /** 0 takes any that is free. */
-  port: number;
-}
+export type ServeOptions = Omit<PluginOptions, 'registry'> & Given<typeof ADDRESS_OPTIONS>;
 
 export interface RunningServer {
   url: string;
@@ -62,8 +59,12 @@ function drainer(server: HttpServer): () => Promise<void> {
   };
 }
 
-export async function serve({ host, port, ...options }: ServeOptions): Promise<RunningServer> {
-  checkWhole('port', port, 0, 65_535);
+export async function serve({
+  host: hostGiven,
+  port: portGiven,
+  ...options
+}: ServeOptions): Promise<RunningServer> {
+  const { host, port } = checkOptions('serve', ADDRESS_OPTIONS, { host: hostGiven, port: portGiven });
   if (!isLoopback(host) && options.token === undefined) {
     throw new InputError(
       `Serving on "${host}" would show learners' histories to the network. Set KGTRAIL_TOKEN to a long random ` +

@@ -246,8 +246,8 @@ test('refuses bad rows and options in words', async () => {
     [{ enrolments: [...enrolments, null] }, {}, /enrolments, row 2: expected an object/],
     [{ enrolments, courses: [{ course: 'A', retired: 'soon' }] }, {}, /courses, row 1: retired is "soon"/],
     [enrolments, {}, /must be a path/],
-    [{ enrolments }, { minEnrollments: 2 }, /Unknown option minEnrollments/],
-    [{ enrolments }, { minEnrolments: NaN }, /minEnrolments must be a whole number/],
+    [{ enrolments }, { minEnrollments: 2 }, /no option "minEnrollments"/],
+    [{ enrolments }, { minEnrolments: NaN }, /a whole number.* for minEnrolments/],
   ];
   for (const [source, options, message] of cases)
     await assertRefused(() => readData(source as never, options), message);
