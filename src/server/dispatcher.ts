@@ -1,6 +1,7 @@
 // Shares the addon among requests. Each native call holds one of libuv's four threads and spreads over the
 // cores from there: two are for quick queries, one is for heavy work, and one stays free for reading files.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { listLength } from '../core/ragged.js';
 import type { Model } from '../model/model.js';
 import { QueryReader, type Query } from '../model/queries.js';
@@ -25,6 +26,8 @@ interface Group {
 const QUICK_COST = 200;
 /** What one native call takes on. Its JSON then holds up the event loop for about a millisecond. */
 const CALL_COST = 1_000;
+/** Batches above this run one after another: side by side, each would hold half an answer and none be sent. */
+const LONG_COST = 4 * CALL_COST;
 /** Heavy requests and searches that may wait, for each quick one that may. */
 const HEAVY_SHARE = 1 / 32;
 
@@ -51,6 +54,7 @@ export class Dispatcher {
   readonly lanes: Record<'quick' | 'heavy' | 'search', Lane>;
   /** The quick queries that will share the next call. */
   #gathering?: Group;
+  readonly #longBatches = pLimit(1);
 
   constructor(maxPending: number) {
     const few = Math.ceil(maxPending * HEAVY_SHARE);
@@ -68,7 +72,7 @@ export class Dispatcher {
   /** Gives `take` each list in order. Batches take turns a call at a time, so a long one does not block a short. */
   many(model: Model, batch: Checked[], take: (list: string) => void): Promise<void> {
     const { heavy } = this.lanes;
-    return heavy.admit(async () => {
+    const work = async (): Promise<void> => {
       for (let next = 0; next < batch.length;) {
         const queries: Query[] = [];
         for (let cost = 0; next < batch.length && cost < CALL_COST; next++) {
@@ -77,7 +81,9 @@ export class Dispatcher {
         }
         for (const list of await heavy.run(() => model.recommendJson(queries))) take(list);
       }
-    });
+    };
+    const isLong = batch.reduce((sum, { cost }) => sum + cost, 0) > LONG_COST;
+    return heavy.admit(isLong ? () => this.#longBatches(work) : work);
   }
 
   search<T>(find: () => Promise<T>): Promise<T> {

@@ -14,6 +14,10 @@ export class HttpError extends Error {
   }
 }
 
+export function overloaded(): HttpError {
+  return new HttpError(503, 'The server has more requests than it can hold.', { 'retry-after': '1' });
+}
+
 export interface Problem {
   statusCode: number;
   error?: string;

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { HttpError } from './errors.js';
+import { overloaded } from './errors.js';
 
 /** One kind of work, with its own share of the threads and its own bound on waiting. */
 export class Lane {
@@ -19,9 +19,7 @@ export class Lane {
   }
 
   async admit<T>(request: () => Promise<T>): Promise<T> {
-    if (this.#requests >= this.#capacity) {
-      throw new HttpError(503, 'The server has more requests than it can hold.', { 'retry-after': '1' });
-    }
+    if (this.#requests >= this.#capacity) throw overloaded();
     this.#requests++;
     try {
       return await request();

@@ -1,5 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { Backlog } from './backlog.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { LiveModel } from './live-model.js';
 
@@ -10,6 +11,7 @@ export function measure(
   registry: Registry,
   live: LiveModel,
   { lanes }: Dispatcher,
+  backlog: Backlog,
 ): void {
   const registers = [registry];
   const durations = new Histogram({
@@ -35,6 +37,15 @@ export function measure(
     registers,
     collect() {
       for (const [lane, { requests }] of Object.entries(lanes)) this.set({ lane }, requests);
+    },
+  });
+  new Gauge({
+    name: 'kgtrail_held_bytes',
+    help: 'Memory held for clients: their requests, and the answers that are not sent yet.',
+    labelNames: ['part'],
+    registers,
+    collect() {
+      for (const [part, bytes] of Object.entries(backlog.bytes)) this.set({ part }, bytes);
     },
   });
   new Counter({

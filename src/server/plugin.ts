@@ -8,6 +8,7 @@ import { InputError } from '../core/errors.js';
 import type { Given } from '../core/options.js';
 import { Model, type LoadOptions } from '../model/model.js';
 import { requireToken } from './access.js';
+import { Backlog } from './backlog.js';
 import { Dispatcher } from './dispatcher.js';
 import { answerError } from './errors.js';
 import { LiveModel } from './live-model.js';
@@ -74,7 +75,8 @@ export async function kgtrail(app: FastifyInstance, options: PluginOptions): Pro
   await describeApi(app, token !== undefined);
   keepPrivate(app);
   validateStrictly(app);
-  measure(app, registry, live, dispatcher);
+  const backlog = new Backlog(app);
+  measure(app, registry, live, dispatcher, backlog);
 
   const probes = { '/healthz': 'Say that the process runs', '/readyz': 'Say that a model is in service' };
   for (const [url, summary] of Object.entries(probes)) {
@@ -84,7 +86,7 @@ export async function kgtrail(app: FastifyInstance, options: PluginOptions): Pro
 
   await app.register(async (guarded) => {
     if (token !== undefined) guarded.addHook('onRequest', requireToken(token));
-    recommendationRoutes(guarded, live, dispatcher);
+    recommendationRoutes(guarded, live, dispatcher, backlog);
     catalogueRoutes(guarded, live, dispatcher);
     if (explorer) learnerRoutes(guarded, live, dispatcher);
     guarded.get('/metrics', { schema: { summary: 'Report metrics to Prometheus' } }, (_request, reply) => {

@@ -1,6 +1,6 @@
 // The plugin as a server of its own.
 import type { Server as HttpServer, ServerResponse } from 'node:http';
-import { Server as TcpServer } from 'node:net';
+import { Server as TcpServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fastify, LogController, type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
@@ -32,7 +32,7 @@ function createApp(): FastifyInstance {
     bodyLimit: HTTP_LIMITS.bodyBytes,
     // An id of 1,000 characters may take 9,000 in a URL.
     routerOptions: { maxParamLength: 16_384 },
-    requestTimeout: 30_000,
+    requestTimeout: HTTP_LIMITS.bodyMs,
     connectionTimeout: 120_000,
     pluginTimeout: 0, // a model of gigabytes takes longer to load than Fastify would wait
     forceCloseConnections: true,
@@ -41,12 +41,17 @@ function createApp(): FastifyInstance {
 
 /** Node's own close() cuts off an answer that a slow client is still reading, so this waits for those first. */
 function drainer(server: HttpServer): () => Promise<void> {
-  let open = 0;
+  // By connection, since a pipelined response that never had its turn gets no 'close' of its own.
+  const open = new Map<Socket, { responses: number }>();
   let draining = false;
-  const finish = (): number => open--;
-  server.prependListener('request', (_request, response: ServerResponse) => {
-    open++;
-    response.on('close', finish);
+  server.on('connection', (socket: Socket) => {
+    open.set(socket, { responses: 0 });
+    socket.once('close', () => open.delete(socket));
+  });
+  server.prependListener('request', ({ socket }, response: ServerResponse) => {
+    const connection = open.get(socket) ?? { responses: 0 };
+    connection.responses++;
+    response.on('close', () => connection.responses--);
     if (draining) response.setHeader('connection', 'close');
   });
   return async () => {
@@ -55,7 +60,7 @@ function drainer(server: HttpServer): () => Promise<void> {
     const deadline = performance.now() + DRAIN_MS;
     // The first wait lets a busy client's next request arrive, and be told to reconnect.
     do await sleep(200);
-    while (open > 0 && performance.now() < deadline);
+    while ([...open.values()].some(({ responses }) => responses > 0) && performance.now() < deadline);
   };
 }
 

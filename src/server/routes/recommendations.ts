@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { splitIds } from '../../model/id-lists.js';
 import type { Model } from '../../model/model.js';
 import { UnknownIdError, type Query, type QueryOptions } from '../../model/queries.js';
+import type { Backlog } from '../backlog.js';
 import { checkQuery, type Checked, type Dispatcher } from '../dispatcher.js';
 import { problemOf } from '../errors.js';
 import { HTTP_LIMITS } from '../limits.js';
@@ -71,7 +72,12 @@ function checkBatch(
   return { known, places, answers };
 }
 
-async function answerBatch(model: Model, dispatcher: Dispatcher, queries: Query[]): Promise<Buffer> {
+async function answerBatch(
+  model: Model,
+  dispatcher: Dispatcher,
+  queries: Query[],
+  reserve: (bytes: number) => void,
+): Promise<Buffer> {
   const { known, places, answers } = checkBatch(model, queries);
   let done = 0;
   let bytes = 0;
@@ -80,12 +86,18 @@ async function answerBatch(model: Model, dispatcher: Dispatcher, queries: Query[
     answers[places[done++]] = answer;
     bytes += answer.length;
     if (bytes > HTTP_LIMITS.answerBytes) throw tooMuch(HTTP_LIMITS.answerBytes, 'bytes of answers');
+    reserve(bytes);
   });
   const [open, comma, close] = ['{"results":[', ',', ']}'].map((part) => Buffer.from(part));
   return Buffer.concat([open, ...answers.flatMap((answer) => [comma, answer]).slice(1), close]);
 }
 
-export function recommendationRoutes(app: FastifyInstance, live: LiveModel, dispatcher: Dispatcher): void {
+export function recommendationRoutes(
+  app: FastifyInstance,
+  live: LiveModel,
+  dispatcher: Dispatcher,
+  backlog: Backlog,
+): void {
   const answer = (reply: FastifyReply, ask: (model: Model) => Query): Promise<string> =>
     live.use(async ({ model }) => {
       const query = ask(model);
@@ -139,8 +151,11 @@ export function recommendationRoutes(app: FastifyInstance, live: LiveModel, disp
         response: schemas.responses(results),
       },
     },
-    async ({ body }, reply) => {
-      const answers = await live.use(({ model }) => answerBatch(model, dispatcher, body.queries));
+    async (request, reply) => {
+      const reserve = (bytes: number): void => backlog.reserve(request, bytes);
+      const answers = await live.use(({ model }) =>
+        answerBatch(model, dispatcher, request.body.queries, reserve),
+      );
       reply.type(JSON_TYPE);
       return answers;
     },
