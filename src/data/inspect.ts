@@ -10,6 +10,8 @@ export interface Inspection {
   learners: number;
   courses: number;
   enrolments: number;
+  /** Those of the enrolments that went badly. */
+  failed: number;
   views: number;
   retired: number;
   /** Whether a model would learn what comes next. */
@@ -87,6 +89,7 @@ export async function inspect(source: DataSource, options?: ReadOptions): Promis
     learners: learnerCount(data),
     courses: courseCount(data),
     enrolments: data.enrolments.courses.length,
+    failed: data.enrolments.courses.length - data.histories.values.length,
     views: data.views.values.length,
     retired: data.retired.reduce((count, flag) => count + flag, 0),
     ordered: data.ordered,

@@ -12,7 +12,7 @@ import { removeLearners, removeRareConcepts } from './reader/filters.js';
 import { buildEnrolments } from './reader/histories.js';
 import { lookalikeWarnings } from './reader/lookalikes.js';
 import type { Numbering } from './reader/numbering.js';
-import { READ_OPTIONS, type ReadOptions } from './reader/options.js';
+import { READ_OPTIONS, type ReadOptions, type ReadRules } from './reader/options.js';
 import { openSource, type DataSource, type Tables } from './reader/source.js';
 import { readViews } from './reader/views.js';
 import { packTexts } from './texts.js';
@@ -82,13 +82,17 @@ async function readGraph(
   };
 }
 
-/** The data, with a report of what became of each file's rows and columns. */
-export async function readSource(source: DataSource, options: ReadOptions = {}): Promise<Reading> {
+/** The data, with a report of what became of each file's rows and columns. `known` is from an earlier reading. */
+export async function readSource(
+  source: DataSource,
+  options: ReadOptions = {},
+  known?: ReadRules,
+): Promise<Reading> {
   checkOptions('reading', READ_OPTIONS, options);
   const warnings: string[] = [];
   const tables = await openSource(source, (message) => warnings.push(message), options.encoding);
   const facts = new Facts();
-  const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options);
+  const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options, known?.outcomes);
   const { coursePlaces, reports, removals, ...graph } = await readGraph(
     tables,
     facts,
@@ -103,7 +107,7 @@ export async function readSource(source: DataSource, options: ReadOptions = {}):
     learners: built.learners,
     ...enrolmentFields(built.enrolments),
     views: { offsets, values: sharedArray(Uint32Array, 0) },
-    rules: { options: chosen, kinds: {} },
+    rules: { options: chosen, kinds: {}, outcomes: enrolments.outcomeRules },
   };
   const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
   if (viewed) data.views = viewed.views;

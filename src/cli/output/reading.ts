@@ -30,7 +30,7 @@ function formatFile(report: FileReport): string {
 }
 
 function formatSummary(report: Inspection): string {
-  const { period, historyLength, retired, unlinked } = report;
+  const { period, historyLength, retired, failed, unlinked } = report;
   const order = period
     ? `by time, from ${period.from.slice(0, 10)} to ${period.to.slice(0, 10)}`
     : report.ordered
@@ -41,7 +41,7 @@ function formatSummary(report: Inspection): string {
   const rows = [
     ['Learners', formatCount(report.learners)],
     ['Courses', formatCount(report.courses) + (retired ? ` (${formatCount(retired)} retired)` : '')],
-    ['Enrolments', formatCount(report.enrolments)],
+    ['Enrolments', formatCount(report.enrolments) + (failed ? ` (${formatCount(failed)} went badly)` : '')],
     ...(report.views ? [['Views', formatCount(report.views)]] : []),
     [
       'Histories',

@@ -45,7 +45,7 @@ const FILLER =
 
 let monthNames: string[][] | undefined;
 
-function unaccented(word: string): string {
+export function unaccented(word: string): string {
   return word.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 }
 

@@ -7,7 +7,8 @@ import type { ReadReport } from './report.js';
 import { Growing } from './growing.js';
 import { COURSE, POSITION, TIME, USER, type Columns } from './headings.js';
 import { Numbering } from './numbering.js';
-import type { ReadOptions } from './options.js';
+import type { OutcomeRules, ReadOptions } from './options.js';
+import { OutcomeColumns } from './outcomes.js';
 import { PositionColumn } from './positions.js';
 import { readRows } from './rows.js';
 import { isCount, TimeColumn } from './times.js';
@@ -17,9 +18,13 @@ export interface EnrolmentRows extends EnrolmentColumns {
   report: ReadReport;
   learnerIds: Numbering;
   learners: Uint32Array;
+  outcomeRules: OutcomeRules;
 }
 
-function enrolmentColumns(options: ReadOptions): Columns<'user' | 'course' | 'time' | 'position'> {
+function enrolmentColumns(
+  options: ReadOptions,
+): Columns<'user' | 'course' | 'time' | 'position' | 'outcome'> {
+  const { outcomeColumn } = options;
   const timed = options.timeColumn !== 'none';
   return {
     user: { names: USER, option: { flag: '--user-column', heading: options.userColumn } },
@@ -31,6 +36,12 @@ function enrolmentColumns(options: ReadOptions): Columns<'user' | 'course' | 'ti
       option: { flag: '--time-column', heading: timed ? options.timeColumn : undefined },
     },
     position: { names: timed ? POSITION : [], optional: true },
+    // There may be several, which OutcomeColumns finds unless one is named.
+    outcome: {
+      names: [],
+      optional: true,
+      option: { flag: '--outcome-column', heading: outcomeColumn === 'none' ? undefined : outcomeColumn },
+    },
   };
 }
 
@@ -52,13 +63,12 @@ function warnOfTraps(
   courseIds: Numbering,
   options: ReadOptions,
 ): void {
-  const unused = (name: RegExp): string | undefined =>
-    report.summary.columns.find(({ heading, takenAs }) => !takenAs && name.test(bareName(heading)))?.heading;
-  const [time, status] = [unused(/date|time|datum|fecha/), unused(/^(role|status|isactive)$/)];
+  const time = report.summary.columns.find(
+    ({ heading, takenAs }) => !takenAs && /date|time|datum|fecha/.test(bareName(heading)),
+  )?.heading;
   if (time && !times && !positions && !options.timeColumn) {
     report.warn(`the enrolments have no order. If ${quote(time)} gives it, name it with --time-column.`);
   }
-  if (status) report.warn(`every row counts as an enrolment, whatever its ${quote(status)}.`);
   for (const { ids } of [learnerIds, courseIds]) {
     const blank = ids.find(isBlank);
     if (blank) report.warn(`${quote(blank)} is read as an id. If it means none, remove those rows.`);
@@ -68,23 +78,30 @@ function warnOfTraps(
   }
 }
 
+/** `known` is how the outcomes of an earlier file were judged. */
 export async function readEnrolments(
   table: Table,
   courseIds: Numbering,
   options: ReadOptions,
+  known?: OutcomeRules,
 ): Promise<EnrolmentRows> {
   const learnerIds = new Numbering();
   const [learners, courses] = [new Growing(Uint32Array), new Growing(Uint32Array)];
   const times = new TimeColumn(options.dateOrder);
   const positions = new PositionColumn();
+  let outcomes: OutcomeColumns | undefined;
 
-  const report = await readRows(table, enrolmentColumns(options), (at) => (cells, line) => {
-    learners.push(learnerIds.add(cells[at.user]));
-    courses.push(courseIds.add(cells[at.course]));
-    if (at.time >= 0) times.add(cells[at.time], line);
-    if (at.position >= 0) positions.add(cells[at.position], line);
+  const report = await readRows(table, enrolmentColumns(options), (at, report) => {
+    const own = (outcomes = new OutcomeColumns(report, at.outcome, options, known));
+    return (cells, line) => {
+      learners.push(learnerIds.add(cells[at.user]));
+      courses.push(courseIds.add(cells[at.course]));
+      if (at.time >= 0) times.add(cells[at.time], line);
+      if (at.position >= 0) positions.add(cells[at.position], line);
+      own.add(cells, line);
+    };
   });
-  if (learners.length === 0) {
+  if (!outcomes || learners.length === 0) {
     const reasons = report.summary.notes.map(({ reason }) => reason).join(' or ');
     const fault = reasons ? `has only rows with ${reasons}` : 'is empty';
     throw new InputError(
@@ -97,7 +114,8 @@ export async function readEnrolments(
     learnerIds,
     learners: learners.items,
     courses: courses.items,
-    outcomes: new Uint8Array(courses.length),
+    outcomes: outcomes.finish(courses.length, place),
+    outcomeRules: outcomes.rules,
     times: fillBlanks(times.finish(place), 'time', report),
     positions: fillBlanks(positions.finish(place, report), 'position', report),
   };

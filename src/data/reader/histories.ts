@@ -67,7 +67,7 @@ export function buildEnrolments(
     throw new InputError(
       rows.values.length
         ? `No learner has ${least} courses. Lower --min-enrolments.`
-        : 'No enrolment is left.',
+        : `No enrolment is left. ${table.report.drops.join(' ')} If they were taken, say so with --outcome.`,
     );
   }
   table.report.drop(`a learner with fewer than ${least} courses`, rows.values.length - values.length);

@@ -1,7 +1,10 @@
-import { callback, listOf, oneOf, string, whole, type Given } from '../../core/options.js';
+import { callback, listOf, oneOf, recordOf, string, whole, type Given } from '../../core/options.js';
 
 export const DATE_ORDERS = ['day-first', 'month-first', 'year-first'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
+
+export const OUTCOME_NAMES = ['taken', 'failed', 'not-taken'] as const;
+export type OutcomeName = (typeof OUTCOME_NAMES)[number];
 
 export const READ_OPTIONS = {
   encoding: { ...string(), description: 'Encoding of text files that are not UTF-8, such as windows-1252' },
@@ -9,6 +12,12 @@ export const READ_OPTIONS = {
   userColumn: { ...string(), description: 'Heading of the column that holds the learner' },
   courseColumn: { ...string(), description: 'Heading of the column that holds the course' },
   timeColumn: { ...string(), description: 'Heading of the column that holds the time, or none' },
+  outcomeColumn: { ...string(), description: 'Heading of the one column that says how it went, or none' },
+  outcomes: {
+    ...recordOf(oneOf(OUTCOME_NAMES)),
+    flag: 'outcome',
+    description: 'What a status or rating means, as VALUE=taken, failed or not-taken; may be repeated',
+  },
   keepColumns: { ...listOf(string()), description: 'Course columns to use even if they look like free text' },
   ignoreColumns: { ...listOf(string()), description: 'Course columns to leave out' },
   minEnrolments: { ...whole(0), description: 'Leave out learners with fewer courses' },
@@ -19,9 +28,15 @@ export const READ_OPTIONS = {
 
 export type ReadOptions = Given<typeof READ_OPTIONS>;
 
+/** What a column of the enrolments holds: no outcomes, outcomes by name, or ratings on a scale. */
+export type OutcomeRule = 'none' | 'words' | [lowest: number, highest: number];
+/** By the column's bare name. */
+export type OutcomeRules = Record<string, OutcomeRule>;
+
 /** How data was read. A model keeps it, so that an update reads in the same way. */
 export interface ReadRules {
   options: Omit<ReadOptions, 'onWarning'>;
   /** What each column of the courses file was judged to hold, by its name. */
   kinds: Record<string, string>;
+  outcomes?: OutcomeRules;
 }

@@ -2,7 +2,8 @@ import { formatCount } from '../limits.js';
 import { placeIn, type Table } from '../tables/table.js';
 
 export interface RowNote {
-  action: 'merged' | 'dropped';
+  /** A failed row is kept, but is no evidence. */
+  action: 'merged' | 'dropped' | 'failed';
   reason: string;
   rows: number;
   /** The first such line, where it is known. */
@@ -50,14 +51,23 @@ export class ReadReport {
     this.#note('dropped', reason, rows, line);
   }
 
+  fail(reason: string, rows: number, line?: number): void {
+    this.#note('failed', reason, rows, line);
+  }
+
   warn(message: string): void {
     this.#warnings.push(`${this.#table.name}: ${message}`);
   }
 
   get warnings(): string[] {
+    return [...this.#warnings, ...this.drops];
+  }
+
+  /** A sentence for each reason that rows were left out. */
+  get drops(): string[] {
     const dropped = this.summary.notes.filter(({ action }) => action === 'dropped');
     const describe = ({ reason, rows, line }: RowNote): string =>
       `${placeIn(this.#table, line ?? 0)}: left out ${formatCount(rows)} ${rows > 1 ? 'rows' : 'row'} (${reason}).`;
-    return [...this.#warnings, ...dropped.map(describe)];
+    return dropped.map(describe);
   }
 }
