@@ -98,7 +98,7 @@ Work open_hypergraph(const Arguments& args) {
 std::vector<Activity> read_batch(const Catalogue& catalogue, const Arguments& args) {
   const Ids learners = args.ids("learners", catalogue.learners());
   require(learners.size() <= kMaxBatch, "Expected at most 16384 learners at once.");
-  const Lists histories = args.lists("histories", catalogue.courses(), learners.size());
+  const Histories histories = read_histories(args, catalogue.courses(), learners.size());
   std::vector<Activity> batch(learners.size());
   for (size_t i = 0; i < batch.size(); ++i) batch[i] = {histories[i], catalogue.views[learners[i]]};
   return batch;

@@ -36,12 +36,24 @@ RankerBuilder read_ranker(const Catalogue& catalogue, const Arguments& model) {
   return kind->read(catalogue, model);
 }
 
+Histories read_histories(const Arguments& args, size_t courses, size_t count) {
+  const Lists lists = args.lists("histories", courses, count);
+  const Arguments arrays = args.object("histories");
+  return {lists,
+          arrays.has("ties") ? arrays.array<uint8_t>("ties", lists.values.size()) : Span<const uint8_t>{}};
+}
+
 Catalogue read_catalogue(const Arguments& arrays) {
   Catalogue catalogue;
   catalogue.retired = arrays.array<uint8_t>("retired");
   const size_t courses = catalogue.retired.size();
   catalogue.popular = arrays.distinct_ids("popular", courses, courses);
-  catalogue.histories = arrays.lists("histories", courses);
+  catalogue.histories = read_histories(arrays, courses);
+  if (arrays.has("failed")) catalogue.failed = arrays.lists("failed", courses, catalogue.learners());
+  if (arrays.has("runs")) {
+    catalogue.first_run = arrays.ids("firstRun", courses, courses);
+    catalogue.runs = arrays.lists("runs", courses, courses);
+  }
   catalogue.learners_of = arrays.lists("learnersOf", catalogue.learners(), courses);
   catalogue.facts = read_graph(arrays.object("facts"));
   require(courses > 0 && courses <= catalogue.nodes(),

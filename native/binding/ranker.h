@@ -34,6 +34,9 @@ struct RankerKind {
 // Checks `model`, which names its `ranker` besides.
 RankerBuilder read_ranker(const Catalogue& catalogue, const Arguments& model);
 
+// The argument `histories`: lists of courses, with their `ties` if they have any.
+Histories read_histories(const Arguments& args, size_t courses, size_t count = kAnyLength);
+
 // From the object that catalogueOf() makes.
 Catalogue read_catalogue(const Arguments& arrays);
 

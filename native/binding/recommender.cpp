@@ -56,7 +56,7 @@ std::vector<Query> read_queries(const Catalogue& catalogue, const Arguments& arg
   for (const Arguments& item : args.objects("options")) options.push_back(read_options(catalogue, item));
   const Ids option_of = args.ids("optionOf", options.size());
   const Ids learners = args.array<uint32_t>("learners", option_of.size());
-  const Lists histories = args.lists("histories", catalogue.courses(), option_of.size());
+  const Histories histories = read_histories(args, catalogue.courses(), option_of.size());
 
   std::vector<Query> queries;
   queries.reserve(learners.size());

@@ -97,14 +97,14 @@ Work write_shortcuts(const Arguments& args) {
 Work search_shortcuts(const Arguments& args) {
   const Catalogue catalogue = read_catalogue(args.object("catalogue"));
   const Shortcuts shortcuts = read_shortcuts(catalogue, args.object("shortcuts"));
-  const Lists histories = args.lists("histories", catalogue.courses());
+  const Histories histories = read_histories(args, catalogue.courses());
   const size_t most = args.count("most", 1, catalogue.courses());
   return [=] {
     ShortcutSearch search(shortcuts, catalogue.ordered);
     Allowed allowed;
     OwnedLists found;
     for (size_t i = 0; i < histories.size(); ++i) {
-      allowed.reset(catalogue, histories[i], {});
+      allowed.reset(catalogue, histories[i], {}, {});
       search.find(histories[i], allowed, most, found.values);
       found.end_list();
     }

@@ -11,6 +11,7 @@ namespace kgtrail {
 namespace {
 
 constexpr size_t kMaxPools = 8;
+constexpr float kMaxWindow = 10000;
 constexpr size_t kMaxCandidates = 10000;
 
 EncoderWeights read_encoder(const Catalogue& catalogue, const Arguments& arrays) {
@@ -20,26 +21,46 @@ EncoderWeights read_encoder(const Catalogue& catalogue, const Arguments& arrays)
           read_network(arrays.object("network"), pools * dim, dim)};
 }
 
+FeatureTable read_features(const Catalogue& catalogue, const Arguments& tensors) {
+  const Arguments saved = tensors.object("features"), paths = saved.object("paths");
+  FeatureTable table;
+  table.window = static_cast<size_t>(std::clamp(paths.finite("window", 1)[0], 1.0f, kMaxWindow));
+  table.decays = paths.finite("decays", read_width(paths, "decays", kMaxPathPools));
+  table.gains = paths.finite("gains", kPathKinds);
+
+  const auto count =
+      std::ranges::count_if(kPairFeatures, [&](const PairFeature& f) { return saved.has(f.name); });
+  for (const PairFeature& feature : kPairFeatures) {
+    if (!saved.has(feature.name)) continue;
+    const Arguments entry = saved.object(feature.name);
+    table.pairs.push_back(
+        {&feature, entry.ids("column", table.path_width() + count, 1)[0], entry.finite("scale", 1)[0]});
+  }
+  const size_t own = tensors.array<float>("courseFeatures").size() / catalogue.courses();
+  table.courses =
+      tensors.matrix("courseFeatures", catalogue.courses(), std::clamp<size_t>(own, 1, kMaxWidth));
+  return table;
+}
+
 TrailSources read_sources(const Catalogue& catalogue, const Arguments& tensors) {
   return {catalogue, read_shortcuts(catalogue, tensors.object("shortcuts")),
-          read_attributes(catalogue, tensors.object("attributes")),
-          tensors.matrix("traits", catalogue.courses(), kTraits),
+          read_attributes(catalogue, tensors.object("attributes")), read_features(catalogue, tensors),
           read_encoder(catalogue, tensors.object("encoder"))};
 }
 
 RankerBuilder read_trail(const Catalogue& catalogue, const Arguments& model) {
   const Arguments tensors = model.object("tensors");
   const TrailSources sources = read_sources(catalogue, tensors);
-  const ResidualWeights ranker = read_network(tensors.object("ranker"), feature_count(catalogue), 1);
+  const ResidualWeights ranker = read_network(tensors.object("ranker"), sources.features.width(), 1);
   const size_t candidates = model.object("config").count("candidates", 1, kMaxCandidates);
   return [=] { return make_trail_ranker(sources, ranker, candidates); };
 }
 
 Work compute_inputs(const Arguments& args) {
   const TrailSources sources = read_sources(read_catalogue(args.object("catalogue")), args.object("sources"));
-  const Lists histories = args.lists("histories", sources.catalogue.courses());
+  const Histories histories = read_histories(args, sources.catalogue.courses());
   const Lists courses = args.lists("courses", sources.catalogue.courses(), histories.size());
-  const Matrix rows = args.output_matrix("features", courses.values.size(), feature_count(sources.catalogue));
+  const Matrix rows = args.output_matrix("features", courses.values.size(), sources.features.width());
   return [=] {
     training_features(sources, histories, courses, rows);
     return Result();

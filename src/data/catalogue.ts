@@ -2,11 +2,19 @@ import { operation } from '../engine/addon.js';
 import { buildCsr, type Csr, type Edges } from '../engine/csr.js';
 import { listLength, type Lists } from '../core/ragged.js';
 import { range, share } from '../core/tensors.js';
-import { courseCount, findRelation, nodeCount, type CourseColumns, type Dataset } from './dataset.js';
+import {
+  courseCount,
+  findRelation,
+  nodeCount,
+  type CourseColumns,
+  type Dataset,
+  type EnrolmentFields,
+} from './dataset.js';
+import { findRuns, type Runs } from './runs.js';
 
 /** A data set indexed for search, as native/cpu/serving/catalogue.h describes it. Every model holds one. */
-export interface Catalogue
-  extends CourseColumns, Pick<Dataset, 'enrolments' | 'histories' | 'ordered' | 'views'> {
+export interface Catalogue extends CourseColumns, EnrolmentFields, Partial<Runs> {
+  views: Lists;
   learnersOf: Lists;
   facts: Csr;
   popular: Uint32Array;
@@ -40,6 +48,7 @@ export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): 
   return {
     enrolments: data.enrolments,
     histories: data.histories,
+    failed: data.failed,
     views: data.views,
     learnersOf,
     facts: share(buildCsr({ nodes: nodeCount(data), ...bothWays(data.facts) })),
@@ -50,5 +59,6 @@ export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): 
     ordered: data.ordered,
     prerequisite: prerequisite < 0 ? undefined : 2 * prerequisite,
     minLearners,
+    ...findRuns(data),
   };
 }

@@ -1,6 +1,6 @@
 import type { Edges } from '../engine/csr.js';
 import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
-import { historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
+import { failuresOf, historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
 import type { ReadRules } from './reader/options.js';
 import { findId, textCount, type Ids, type Texts } from './texts.js';
 import { NONE } from '../core/tensors.js';
@@ -43,8 +43,9 @@ export type CourseColumns = {
 /** Plain data in shared memory: it passes to a worker thread without a copy. */
 export interface Dataset extends Vocabulary, CourseColumns {
   enrolments: Enrolments;
-  /** These two follow from `enrolments`; `enrolmentFields` makes all three. */
+  /** These three follow from `enrolments`, by `enrolmentFields`. */
   histories: Histories;
+  failed?: Lists;
   ordered: boolean;
   /** Learner -> distinct video nodes, ascending, each of a course in that learner's history. */
   views: Lists;
@@ -56,10 +57,15 @@ export interface Dataset extends Vocabulary, CourseColumns {
   mode?: number;
 }
 
-export function enrolmentFields(
-  enrolments: Enrolments,
-): Pick<Dataset, 'enrolments' | 'histories' | 'ordered'> {
-  return { enrolments, histories: historiesOf(enrolments), ordered: isOrdered(enrolments) };
+export type EnrolmentFields = Pick<Dataset, 'enrolments' | 'histories' | 'failed' | 'ordered'>;
+
+export function enrolmentFields(enrolments: Enrolments): EnrolmentFields {
+  return {
+    enrolments,
+    histories: historiesOf(enrolments),
+    failed: failuresOf(enrolments),
+    ordered: isOrdered(enrolments),
+  };
 }
 
 export function courseCount(data: Vocabulary): number {

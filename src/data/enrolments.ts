@@ -86,6 +86,13 @@ function withOutcome(enrolments: Enrolments, outcome: Outcome): Enrolments {
   return selectRows(enrolments, (row) => enrolments.outcomes[row] === outcome);
 }
 
+/** Learner -> the courses that went badly, if any did. */
+export function failuresOf(enrolments: Enrolments): Lists | undefined {
+  if (!enrolments.outcomes.includes(Outcome.failed)) return undefined;
+  const { offsets, courses } = withOutcome(enrolments, Outcome.failed);
+  return { offsets, values: courses };
+}
+
 export function historiesOf(enrolments: Enrolments): Histories {
   const anyFailed = enrolments.outcomes.includes(Outcome.failed);
   const taken = anyFailed ? withOutcome(enrolments, Outcome.taken) : enrolments;

@@ -28,6 +28,8 @@ export interface NumberedQuery extends ListOptions {
   learner?: number;
   /** Of someone new: distinct courses, oldest first. */
   history?: ArrayLike<number>;
+  /** Of that history, where some of its courses share a time. */
+  ties?: Uint8Array;
 }
 
 /** Lists as flat arrays. */
@@ -55,7 +57,7 @@ export const LEARNER = NONE;
 interface Batch extends Threads {
   handle: Handle<'recommender'>;
   learners: Uint32Array;
-  histories: Lists;
+  histories: Lists & { ties?: Uint8Array };
   options: ListOptions[];
   optionOf: Uint32Array;
 }
@@ -116,7 +118,9 @@ export class Recommender {
     });
     const values = new Uint32Array(offsets[queries.length]);
     queries.forEach(({ history }, i) => history && values.set(history, offsets[i]));
-    const histories = { offsets, values };
+    const ties = queries.some((query) => query.ties) ? new Uint8Array(values.length) : undefined;
+    queries.forEach((query, i) => query.ties && ties?.set(query.ties, offsets[i]));
+    const histories = { offsets, values, ties };
     return { handle: this.#handle, threads, learners, histories, options, optionOf };
   }
 }

@@ -1,4 +1,4 @@
-// The edges that trail adds to the graph. native/cpu/serving/shortcuts.h and trail/attributes.h describe the arrays.
+// Shortcuts: item-item edges between courses. native/cpu/serving/shortcuts.h and attributes.h describe the arrays.
 import type { Catalogue } from '../data/catalogue.js';
 import { close, operation, type Handle } from '../engine/addon.js';
 import type { Csr } from '../engine/csr.js';
@@ -8,8 +8,6 @@ import type { ShareReport } from './progress.js';
 
 export const SHORTCUT_KINDS = 8;
 export const ATTRIBUTE_CHANNELS = 8;
-/** How much of the end of a history counts, as in native/cpu/methods/trail/features.h. */
-export const COUNTED_HISTORY = 256;
 
 /** Course -> attribute nodes, with each edge's channel as its relation. */
 export type Attributes = Required<Csr>;
@@ -17,7 +15,7 @@ export type Attributes = Required<Csr>;
 export type Shortcuts = {
   targets: Lists;
   strengths: Float32Array;
-  /** SHORTCUT_KINDS for each edge, packed two to a word. */
+  /** SHORTCUT_KINDS for each edge, as bfloat16, two to a word. */
   weights: Uint32Array;
   together: Uint32Array;
   soonAfter: Uint32Array;

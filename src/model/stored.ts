@@ -42,7 +42,7 @@ export interface ModelFile {
     learners: Ids;
     names: Texts;
     types: Record<string, Ids>;
-    catalogue: Omit<Catalogue, keyof Scalars | 'histories' | 'ordered'>;
+    catalogue: Omit<Catalogue, keyof Scalars | 'histories' | 'failed' | 'ordered'>;
     method?: Tensors;
   };
 }
@@ -54,7 +54,7 @@ export function writeModel(
   { info, vocabulary, catalogue, tensors }: StoredModel,
 ): Promise<void> {
   const { learners, names, types, relations, numericColumns } = vocabulary;
-  const { prerequisite, minLearners, histories, ordered, ...arrays } = catalogue;
+  const { prerequisite, minLearners, histories, failed, ordered, ...arrays } = catalogue;
   const ids = Object.fromEntries(types.map((type, i) => [i, type.ids]));
   const typeNames = types.map(({ name }) => name);
   return writeTensorFile(path, MODEL_FORMAT, {

@@ -15,11 +15,25 @@ void assign_sorted(std::vector<uint32_t>& to, Ids from) {
   sort_distinct(to);
 }
 
+void append_runs(const Catalogue& catalogue, Ids courses, std::vector<uint32_t>& to) {
+  to.insert(to.end(), courses.begin(), courses.end());
+  if (!catalogue.has_runs()) return;
+  std::vector<uint32_t> firsts;
+  for (const uint32_t course : courses) firsts.push_back(catalogue.first_run[course]);
+  sort_distinct(firsts);
+  for (const uint32_t first : firsts)
+    to.insert(to.end(), catalogue.runs[first].begin(), catalogue.runs[first].end());
+}
+
 }  // namespace
 
-void Allowed::reset(const Catalogue& catalogue, Ids history, const Filter& filter) {
+void Allowed::reset(const Catalogue& catalogue, Ids history, Ids failed, const Filter& filter) {
   catalogue_ = &catalogue;
-  barred_.assign(history.begin(), history.end());
+  taken_.clear();
+  append_runs(catalogue, history, taken_);
+  sort_distinct(taken_);
+  barred_ = taken_;
+  append_runs(catalogue, failed, barred_);
   barred_.insert(barred_.end(), filter.exclude.begin(), filter.exclude.end());
   sort_distinct(barred_);
   maybe_barred_.reset();
@@ -28,7 +42,6 @@ void Allowed::reset(const Catalogue& catalogue, Ids history, const Filter& filte
   has_only_ = filter.only.has_value();
   assign_sorted(only_, filter.only.value_or(Ids{}));
   eligible_only_ = filter.eligible_only && catalogue.prerequisite != kNone;
-  assign_sorted(taken_, eligible_only_ ? history : Ids{});
   where_ = filter.where;
   for (Clause& clause : where_) sort_distinct(clause.values);
   std::sort(where_.begin(), where_.end(),

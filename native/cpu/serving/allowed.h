@@ -27,7 +27,7 @@ struct Filter {
 // Its size follows the query, not the catalogue.
 class Allowed {
  public:
-  void reset(const Catalogue& catalogue, Ids history, const Filter& filter);
+  void reset(const Catalogue& catalogue, Ids history, Ids failed, const Filter& filter);
 
   bool operator()(uint32_t course) const {
     if (catalogue_->retired[course]) return false;
@@ -41,7 +41,7 @@ class Allowed {
   Narrowing<Clause> narrowing() const {
     return {has_only_, only_, eligible_only_ ? catalogue_->prerequisite : kNone, taken_, where_};
   }
-  // The history and `exclude`, ascending.
+  // Every run of what the learner took or failed, and `exclude`, ascending.
   Ids barred() const { return barred_; }
 
   // Whether the query names the only courses that it wants.

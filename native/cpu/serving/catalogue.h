@@ -3,19 +3,25 @@
 
 #include "core/span.h"
 #include "cpu/graph/graph.h"
+#include "cpu/serving/history.h"
 
 namespace kgtrail {
 
 // Nodes are numbered courses first, then attribute values. Learners have numbers of their own.
 struct Catalogue {
-  Lists histories;    // learner -> courses, oldest first if `ordered`
-  Lists views;        // learner -> video nodes
-  Lists learners_of;  // course -> learners, ascending
+  Histories histories;  // learner -> the courses that are evidence, oldest first if `ordered`
+  Lists failed;         // learner -> the courses that went badly; no lists at all if none did
+  Lists views;          // learner -> video nodes
+  Lists learners_of;    // course -> learners, ascending
   // Every fact both ways, each node's edges by ascending tail. Relation 2r is the data's relation r, and
   // 2r + 1 is its reverse.
   Graph facts;
   Ids popular;  // every course, the most taken first
   Span<const uint8_t> retired;
+  // Courses of one name and the same attributes are runs of one course. Both are empty if there are no such.
+  Ids first_run;  // course -> the first of its runs
+  Lists runs;     // that first run -> all of them
+
   bool ordered = false;
   uint32_t prerequisite = kNone;  // the relation in `facts` from a course to one that it requires
   uint32_t min_learners = 3;      // a step that rests on fewer could identify them
@@ -25,6 +31,10 @@ struct Catalogue {
   size_t nodes() const { return facts.nodes(); }
   bool is_course(uint32_t node) const { return node < courses(); }
   uint32_t enrolments(uint32_t course) const { return static_cast<uint32_t>(learners_of.length(course)); }
+  Ids failed_by(uint32_t learner) const {
+    return learner == kNone || failed.offsets.empty() ? Ids{} : failed[learner];
+  }
+  bool has_runs() const { return !first_run.empty(); }
 };
 
 }  // namespace kgtrail

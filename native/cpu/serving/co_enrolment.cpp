@@ -15,7 +15,7 @@ void CoEnrolments::count(uint32_t course) {
   others_.clear();
   long_learners_.clear();
   for (const uint32_t learner : catalogue_.learners_of[course]) {
-    const Ids history = catalogue_.histories[learner];
+    const History history = catalogue_.histories[learner];
     others_.reserve(history.size());
     if (cells_.size() <= others_.size() + history.size())
       cells_.resize(2 * (others_.size() + history.size()));
@@ -34,18 +34,26 @@ void CoEnrolments::count(uint32_t course) {
   }
 }
 
-void CoEnrolments::count_order(Ids history, size_t place) {
+// Distances are the numbers of courses strictly between two in time, so all of a set are equally far.
+void CoEnrolments::count_order(History history, size_t place) {
   if (place == history.size()) return;
   const auto cell_at = [&](size_t i) -> CoEnrolment& { return cells_[others_.insert(history[i])]; };
-  for (size_t step = 1; step <= kStepWeights.size(); ++step) {
-    const float weight = kStepWeights[step - 1];
-    if (step <= place) cell_at(place - step).previous += weight;
-    if (place + step >= history.size()) continue;
-    CoEnrolment& later = cell_at(place + step);
+  // Visits the sets before `end`, back to `begin`, for as long as they are near it.
+  const auto look_back = [&](size_t begin, size_t end, float CoEnrolment::*sum) {
+    for (size_t i = end, between = 0; i > begin && between < kStepWeights.size();) {
+      cell_at(--i).*sum += kStepWeights[between];
+      if (!history.tied(i)) between = end - i;
+    }
+  };
+  const size_t after = history.set_end(place);
+  look_back(0, history.set_begin(place), &CoEnrolment::previous);
+  look_back(after, history.size(), &CoEnrolment::ending);
+  for (size_t i = after, between = 0; i < history.size() && between < kStepWeights.size();) {
+    CoEnrolment& later = cell_at(i);
     ++later.soon_after;
-    later.next += weight;
-    later.adjacent += step == 1;
-    cell_at(history.size() - step).ending += weight;
+    later.next += kStepWeights[between];
+    later.adjacent += between == 0;
+    if (!history.tied(++i)) between = i - after;
   }
 }
 

@@ -10,9 +10,9 @@ namespace kgtrail {
 
 struct CoEnrolment {
   uint32_t together = 0;    // learners who took both
-  uint32_t soon_after = 0;  // those who took the other within three courses of this one
+  uint32_t soon_after = 0;  // those who took the other later, with fewer than three courses between
   float walk = 0;           // the sum of 1 / (length of history) over `together`
-  float next = 0;           // `soon_after`, halving with each step
+  float next = 0;           // `soon_after`, halving with each course between
   float adjacent = 0;       // those who took the other straight after
   float previous = 0;       // as `next`, looking back
   float ending = 0;         // those who took it later and among their last three, halving likewise
@@ -36,7 +36,7 @@ class CoEnrolments {
   uint32_t true_count(uint32_t other) const;
 
  private:
-  void count_order(Ids history, size_t place);
+  void count_order(History history, size_t place);
 
   const Catalogue& catalogue_;
   SparseIndex others_;

@@ -1,6 +1,7 @@
 #include "cpu/serving/popular.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace kgtrail {
 namespace {
@@ -43,13 +44,16 @@ class PopularRanker final : public Ranker {
 
 void fill_with_popular(const Catalogue& catalogue, const Allowed& allowed, size_t wanted,
                        std::vector<uint32_t>& courses) {
-  std::vector<uint32_t> present = courses;
-  std::sort(present.begin(), present.end());
+  const size_t given = courses.size();
+  const auto first_run = [&](uint32_t course) {
+    return catalogue.has_runs() ? catalogue.first_run[course] : course;
+  };
   const auto take_from = [&](Ids ranked) {
+    courses.resize(given);
+    std::unordered_set<uint32_t> present;
+    for (const uint32_t course : courses) present.insert(first_run(course));
     for (size_t i = 0; i < ranked.size() && courses.size() < wanted; ++i) {
-      if (allowed(ranked[i]) && !std::binary_search(present.begin(), present.end(), ranked[i])) {
-        courses.push_back(ranked[i]);
-      }
+      if (allowed(ranked[i]) && present.insert(first_run(ranked[i])).second) courses.push_back(ranked[i]);
     }
   };
 
@@ -58,7 +62,6 @@ void fill_with_popular(const Catalogue& catalogue, const Allowed& allowed, size_
   take_from(catalogue.popular.first(walked));
   if (courses.size() >= wanted || walked == catalogue.courses()) return;
 
-  courses.resize(present.size());
   std::vector<uint32_t> listed;
   allowed.list(listed);
   std::stable_sort(listed.begin(), listed.end(),

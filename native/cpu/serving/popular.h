@@ -6,7 +6,8 @@
 
 namespace kgtrail {
 
-// Adds the most taken allowed courses that are not there yet, until `courses` holds `wanted` or all allowed.
+// Adds the most taken allowed courses of which no run is there yet, until `courses` holds `wanted` or all
+// allowed.
 void fill_with_popular(const Catalogue& catalogue, const Allowed& allowed, size_t wanted,
                        std::vector<uint32_t>& courses);
 

@@ -12,7 +12,7 @@ namespace kgtrail {
 
 struct Learner {
   uint32_t number = kNone;  // in the catalogue; kNone for someone new
-  Ids history;              // distinct courses, never none; oldest first, or ascending if order is unknown
+  History history;          // distinct courses, never none; oldest first, or ascending if order is unknown
   Ids views;                // video nodes
   Allowed allowed;
   // How many courses the list needs; 0 if the filter is so narrow that all are scored unsearched.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <unordered_map>
 
 #include "core/parallel.h"
 #include "core/pieces.h"
@@ -78,7 +79,7 @@ class Recommender::Workspace {
   }
 
  private:
-  Ids history_of(const Query& query) const {
+  History history_of(const Query& query) const {
     return query.learner == kNone ? query.history : catalogue_.histories[query.learner];
   }
 
@@ -89,10 +90,10 @@ class Recommender::Workspace {
     if (query.learner == kNone && !catalogue_.ordered) {
       storage.assign(query.history.begin(), query.history.end());
       std::sort(storage.begin(), storage.end());
-      learner.history = storage;
+      learner.history = Ids(storage);
     }
     const Allowed& allowed = learner.allowed;
-    learner.allowed.reset(catalogue_, learner.history, query.filter);
+    learner.allowed.reset(catalogue_, learner.history, catalogue_.failed_by(query.learner), query.filter);
     const bool narrow = allowed.named() || (allowed.narrowed() && allowed.list_cost() <= kNarrowFilter);
     learner.wanted = narrow ? 0 : pool_size(query);
   }
@@ -115,11 +116,16 @@ class Recommender::Workspace {
     } else {
       session.candidates(i, courses_);
     }
-    const size_t reached = courses_.size();
-    if (reached < query.k && learner.wanted > 0)
-      fill_with_popular(catalogue_, learner.allowed, query.k, courses_);
     scores_.resize(courses_.size());
     session.score(i, courses_, scores_);
+    if (catalogue_.has_runs()) keep_best_runs();
+
+    const size_t reached = courses_.size();
+    if (reached < query.k && learner.wanted > 0) {
+      fill_with_popular(catalogue_, learner.allowed, query.k, courses_);
+      scores_.resize(courses_.size());
+      session.score(i, Ids(courses_).subspan(reached), Span<float>(scores_).subspan(reached));
+    }
 
     best_.clear();
     keep_best(0, reached, pool_size(query));
@@ -134,6 +140,26 @@ class Recommender::Workspace {
       out.reason_offsets.push_back(out.paths.size());
     }
     out.offsets.push_back(out.courses.size());
+  }
+
+  // Of the runs of one course, leaves in courses_ and scores_ only the one that ranks first.
+  void keep_best_runs() {
+    std::unordered_map<uint32_t, size_t> places;
+    size_t kept = 0;
+    for (size_t j = 0; j < courses_.size(); ++j) {
+      const uint32_t first = catalogue_.first_run[courses_[j]];
+      const size_t place =
+          catalogue_.runs.length(first) > 1 ? places.try_emplace(first, kept).first->second : kept;
+      if (place == kept) {
+        ++kept;
+      } else if (rank_key(scores_[place], courses_[place]) > rank_key(scores_[j], courses_[j])) {
+        continue;
+      }
+      courses_[place] = courses_[j];
+      scores_[place] = scores_[j];
+    }
+    courses_.resize(kept);
+    scores_.resize(kept);
   }
 
   // Appends to best_, in order, the `count` best of a range of courses_.

@@ -11,7 +11,7 @@ namespace kgtrail {
 
 struct Query {
   uint32_t learner = kNone;
-  Ids history;  // of someone new
+  History history;  // of someone new
   size_t k = 10;
   size_t reasons = 0;
   float diversity = 0;

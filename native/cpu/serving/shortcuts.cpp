@@ -20,7 +20,7 @@ constexpr float kPullDecay = 0.6f;
 ShortcutSearch::ShortcutSearch(const Shortcuts& shortcuts, bool ordered)
     : shortcuts_(shortcuts), ordered_(ordered), reached_(shortcuts.targets.size()) {}
 
-void ShortcutSearch::spread(Ids history, size_t width) {
+void ShortcutSearch::spread(History history, size_t width) {
   const Lists& targets = shortcuts_.targets;
   size_t edges = 0;
   for (const uint32_t course : history) {
@@ -34,7 +34,7 @@ void ShortcutSearch::spread(Ids history, size_t width) {
   if (totals_.size() <= edges) totals_.resize(edges + 1);
 
   float recency = ordered_ ? 1 : 0;
-  for (size_t i = history.size(); i-- > 0; recency *= kPullDecay) {
+  for (size_t i = history.size(); i-- > 0; recency *= history.step(i, kPullDecay)) {
     const size_t first = targets.offsets[history[i]];
     const size_t end = first + std::min<size_t>(targets.length(history[i]), width * (1 + 2 * recency));
     for (size_t edge = first; edge < end; ++edge) {
@@ -43,7 +43,8 @@ void ShortcutSearch::spread(Ids history, size_t width) {
   }
 }
 
-void ShortcutSearch::find(Ids history, const Allowed& allowed, size_t most, std::vector<uint32_t>& courses) {
+void ShortcutSearch::find(History history, const Allowed& allowed, size_t most,
+                          std::vector<uint32_t>& courses) {
   const size_t edges = allowed.narrowed() ? kNone : kEdgesPerWanted * (most + allowed.barred().size());
   spread(history, std::max(kLeastWidth, edges / std::max<size_t>(history.size(), 1)));
 

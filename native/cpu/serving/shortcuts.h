@@ -1,4 +1,4 @@
-// Edges from course to course, each standing for all the learners who took both.
+// Shortcuts: item-item edges from course to course, each standing for all the learners who took both.
 #pragma once
 
 #include <array>
@@ -26,7 +26,7 @@ enum ShortcutKind : size_t {
 
 using ShortcutWeights = std::array<float, kShortcutKinds>;
 
-// Weights are stored as the upper halves of their floats, two to a word: serving waits mostly for this table.
+// Weights are stored as bfloat16, two to a word: serving waits mostly for this table.
 inline constexpr size_t kWordsPerShortcut = kShortcutKinds / 2;
 
 inline void pack_weights(const ShortcutWeights& weights, uint32_t* words) {
@@ -58,10 +58,10 @@ class ShortcutSearch {
   ShortcutSearch(const Shortcuts& shortcuts, bool ordered);
 
   // Appends the `most` allowed courses that are reached most strongly.
-  void find(Ids history, const Allowed& allowed, size_t most, std::vector<uint32_t>& courses);
+  void find(History history, const Allowed& allowed, size_t most, std::vector<uint32_t>& courses);
 
  private:
-  void spread(Ids history, size_t width);
+  void spread(History history, size_t width);
 
   const Shortcuts& shortcuts_;
   bool ordered_;

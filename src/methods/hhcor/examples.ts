@@ -1,6 +1,7 @@
 // What every stage learns from: a history, and the course that follows it or belongs with it.
 import type { Catalogue } from '../../data/catalogue.js';
-import { listCount, listLength, type Lists } from '../../core/ragged.js';
+import { contextOf, historyAt, packHistories, sliceHistory } from '../../data/history.js';
+import { listCount, type Lists } from '../../core/ragged.js';
 import type { Random } from '../../core/random.js';
 import type { HhcorConfig } from './config.js';
 
@@ -8,7 +9,7 @@ export interface Examples {
   /** Whose views go with each history. */
   learners: Uint32Array;
   /** The longest first, so that at any step the episodes still running are the leading ones. */
-  histories: Lists;
+  histories: Lists & { ties?: Uint8Array };
   targets: Uint32Array;
 }
 
@@ -23,22 +24,25 @@ const LONGEST_HISTORY = 512;
 
 export class ExampleSource {
   /** How many different examples there are. */
-  readonly size: number = 0;
+  readonly size: number;
   readonly batch: number;
-  /** By the distance of the target from the end of its learner's history. */
+  /** By the number of courses that the learner took after the target. */
   readonly #weights: number[] = [];
-  readonly #totalWeight: number = 0;
+  readonly #totalWeight: number;
 
   constructor(
     private readonly catalogue: Catalogue,
     config: HhcorConfig,
   ) {
     const focus = catalogue.ordered ? config.recentFocus : 0;
+    let [size, totalWeight] = [0, 0];
     for (let learner = 0; learner < listCount(catalogue.histories); learner++) {
-      for (let distance = 0, count = this.#targetsOf(learner); distance < count; distance++, this.size++) {
-        this.#totalWeight += this.#weights[distance] ??= (distance + 1) ** -focus;
-      }
+      this.#eachTarget(learner, (_, later) => {
+        totalWeight += this.#weights[later] ??= (later + 1) ** -focus;
+        size++;
+      });
     }
+    [this.size, this.#totalWeight] = [size, totalWeight];
     this.batch = Math.min(config.batch, Math.max(LEAST_BATCH, Math.ceil(this.size / LEAST_STEPS)));
   }
 
@@ -55,9 +59,16 @@ export class ExampleSource {
     }
   }
 
-  #targetsOf(learner: number): number {
-    const length = listLength(this.catalogue.histories, learner);
-    return length < 2 ? 0 : length - Number(this.catalogue.ordered);
+  /** Visits the places that can be predicted, the latest first. */
+  #eachTarget(learner: number, visit: (place: number, later: number) => void): void {
+    const { offsets, ties } = this.catalogue.histories;
+    const [first, end] = [offsets[learner], offsets[learner + 1]];
+    if (end - first < 2) return;
+    const startsAlone = this.catalogue.ordered && !ties[first + 1];
+    for (let row = end - 1, later = 0; row >= first + Number(startsAlone); row--) {
+      visit(row - first, later);
+      if (!ties[row]) later = end - row;
+    }
   }
 
   /** Systematic sampling: each example comes as often as its weight says, to within one. */
@@ -66,34 +77,31 @@ export class ExampleSource {
     const draws: Draw[] = [];
     let owed = random.uniform();
     for (const learner of random.permutation(listCount(histories))) {
-      const last = listLength(histories, learner) - 1;
-      for (let distance = 0, targets = this.#targetsOf(learner); distance < targets; distance++) {
-        owed += (count * this.#weights[distance]) / this.#totalWeight;
-        for (; owed >= 1 && draws.length < count; owed--) draws.push({ learner, place: last - distance });
-      }
+      this.#eachTarget(learner, (place, later) => {
+        owed += (count * this.#weights[later]) / this.#totalWeight;
+        for (; owed >= 1 && draws.length < count; owed--) draws.push({ learner, place });
+      });
     }
     return draws;
   }
 
-  /** The history is the courses before the target or, where order is unknown, all the others. */
   #examplesOf(draws: Draw[]): Examples {
     const { histories, ordered } = this.catalogue;
-    const lengthOf = ({ learner, place }: Draw): number =>
-      Math.min(ordered ? place : listLength(histories, learner) - 1, LONGEST_HISTORY);
-    draws.sort((a, b) => lengthOf(b) - lengthOf(a));
-    const offsets = new Uint32Array(draws.length + 1);
-    draws.forEach((draw, i) => (offsets[i + 1] = offsets[i] + lengthOf(draw)));
-    const values = new Uint32Array(offsets[draws.length]);
-    const [learners, targets] = [new Uint32Array(draws.length), new Uint32Array(draws.length)];
-    draws.forEach(({ learner, place }, i) => {
-      const target = histories.offsets[learner] + place;
-      let from = target - Math.min(place, offsets[i + 1] - offsets[i]);
-      for (let to = offsets[i]; to < offsets[i + 1]; from++) {
-        if (from !== target) values[to++] = histories.values[from];
-      }
-      learners[i] = learner;
-      targets[i] = histories.values[target];
+    const examples = draws.map(({ learner, place }) => {
+      const whole = historyAt(histories, learner);
+      const context = contextOf(whole, place, ordered);
+      const start = Math.max(0, Math.min(place, context.courses.length) - LONGEST_HISTORY);
+      return {
+        learner,
+        target: whole.courses[place],
+        history: sliceHistory(context, start, start + LONGEST_HISTORY),
+      };
     });
-    return { learners, histories: { offsets, values }, targets };
+    examples.sort((a, b) => b.history.courses.length - a.history.courses.length);
+    return {
+      learners: Uint32Array.from(examples, ({ learner }) => learner),
+      histories: packHistories(examples.map(({ history }) => history)),
+      targets: Uint32Array.from(examples, ({ target }) => target),
+    };
   }
 }

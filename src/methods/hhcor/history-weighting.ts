@@ -25,7 +25,7 @@ export class HistoryWeighting {
 
   constructor(
     private readonly encoder: Encoder,
-    examples: Examples,
+    private readonly examples: Examples,
   ) {
     const weights = encoder.vertexWeights();
     this.#vertices = weights.vertices;
@@ -50,7 +50,7 @@ export class HistoryWeighting {
       const course = windows.values[windows.offsets[i] + this.#step];
       rows.set(this.states.subarray(i * width, (i + 1) * width), at);
       rows.set(this.#vertices.subarray(course * dim, (course + 1) * dim), at + width);
-      rows[at + width + dim] = hypergraph.catalogue.ordered ? 1 / (listLength(windows, i) - this.#step) : 0;
+      rows[at + width + dim] = hypergraph.catalogue.ordered ? 1 / (1 + this.#coursesAfter(i)) : 0;
       rows[at + width + dim + 1] = 1 / listLength(windows, i);
     }
     return rows;
@@ -68,6 +68,15 @@ export class HistoryWeighting {
   /** The first `count` states. */
   leadingStates(count: number): tf.Tensor {
     return tensorOf(this.states.subarray(0, count * this.encoder.width), [count, this.encoder.width]);
+  }
+
+  /** How many were taken later than the one to be weighed. A window is the end of its history. */
+  #coursesAfter(history: number): number {
+    const { offsets, ties } = this.examples.histories;
+    const end = offsets[history + 1];
+    let next = end - listLength(this.#contributions.windows, history) + this.#step + 1;
+    while (next < end && ties?.[next]) next++;
+    return end - next;
   }
 
   #add(history: number, course: number, factor: number): void {

@@ -1,39 +1,64 @@
-// What the ranker knows of a course alone.
-import type { Catalogue } from '../../data/catalogue.js';
+// What the ranker knows of a course alone. features.ts names each, and gives it its constants.
 import { listCount, listLength } from '../../core/ragged.js';
-import { sharedArray } from '../../core/tensors.js';
+import type { Catalogue } from '../../data/catalogue.js';
 
-export const TRAITS = 6;
-const [TAKEN, TAKEN_LATELY, TAKEN_LAST, TAKEN_FIRST, HISTORY_LENGTH, UNTAKEN] = Array(TRAITS).keys();
+type Constants = Record<string, number>;
+/** Gives a value for each course. */
+export type CourseFeature = (catalogue: Catalogue, constants: Constants) => Float32Array;
 
-/** Courses x TRAITS. Counts are relative to the average course's, so that they hold as the data grows. */
-export function courseTraits({ histories, learnersOf, ordered }: Catalogue): Float32Array {
-  const courses = listCount(learnersOf);
-  const traits = sharedArray(Float32Array, courses * TRAITS);
-  const { offsets, values } = histories;
-  for (let learner = 0; learner < listCount(histories); learner++) {
-    const [first, last] = [offsets[learner], offsets[learner + 1] - 1];
-    const logLength = Math.log(last - first + 1);
-    for (let i = last, lately = 1; i >= first; i--, lately *= 0.6) {
-      const row = values[i] * TRAITS;
-      traits[row + HISTORY_LENGTH] += logLength;
-      if (!ordered) continue;
-      traits[row + TAKEN_LATELY] += lately;
-      if (i === last) traits[row + TAKEN_LAST]++;
-      if (i === first) traits[row + TAKEN_FIRST]++;
-    }
-  }
-
-  const average = Math.max(values.length, 1) / courses;
-  const typicalLength = Math.log(1 + values.length / Math.max(listCount(histories), 1));
-  for (let course = 0, row = 0; course < courses; course++, row += TRAITS) {
-    const taken = listLength(learnersOf, course);
-    traits[row + TAKEN] = taken;
-    for (const count of [TAKEN, TAKEN_LATELY, TAKEN_LAST, TAKEN_FIRST]) {
-      traits[row + count] = Math.log1p((100 * traits[row + count]) / average) / 3;
-    }
-    traits[row + HISTORY_LENGTH] = (traits[row + HISTORY_LENGTH] - taken * typicalLength) / (taken + 2);
-    traits[row + UNTAKEN] = Number(taken === 0);
-  }
-  return traits;
+function enrolmentCounts({ learnersOf }: Catalogue): Float32Array {
+  return new Float32Array(listCount(learnersOf)).map((_, course) => listLength(learnersOf, course));
 }
+
+/** Relative to the average course's count, so that it holds as the data grows. */
+function logRelative(counts: Float32Array, { gain, scale }: Constants, total: number): Float32Array {
+  const average = Math.max(total, 1) / counts.length;
+  return counts.map((count) => scale * Math.log1p((gain * count) / average));
+}
+
+/** Calls `add` with each history's rows, from `first` up to `end`. */
+function sumOverHistories(
+  { histories: { offsets }, learnersOf }: Catalogue,
+  add: (sums: Float32Array, first: number, end: number) => void,
+): Float32Array {
+  const sums = new Float32Array(listCount(learnersOf));
+  for (let i = 1; i < offsets.length; i++) add(sums, offsets[i - 1], offsets[i]);
+  return sums;
+}
+
+export const popularity: CourseFeature = (catalogue, constants) =>
+  logRelative(enrolmentCounts(catalogue), constants, catalogue.histories.values.length);
+
+/** Enrolments, each weighing `decay` for every step that its learner has taken since. */
+export const takenLate: CourseFeature = (catalogue, constants) => {
+  const { values, ties } = catalogue.histories;
+  const counts = sumOverHistories(catalogue, (sums, first, end) => {
+    for (let row = end - 1, weight = Number(catalogue.ordered); row >= first && weight > 0; row--) {
+      sums[values[row]] += weight;
+      if (!ties[row]) weight *= constants.decay;
+    }
+  });
+  return logRelative(counts, constants, values.length);
+};
+
+export const takenFirst: CourseFeature = (catalogue, constants) => {
+  const { values, ties } = catalogue.histories;
+  const counts = sumOverHistories(catalogue, (sums, first, end) => {
+    for (let row = first; catalogue.ordered && row < end && (row === first || ties[row]); row++)
+      sums[values[row]]++;
+  });
+  return logRelative(counts, constants, values.length);
+};
+
+/** How much longer than usual its learners' histories are, as a log, shrunk by `prior` usual learners. */
+export const learnersHistoryLength: CourseFeature = (catalogue, { prior }) => {
+  const { histories, learnersOf } = catalogue;
+  const usual = Math.log(1 + histories.values.length / Math.max(listCount(histories), 1));
+  return sumOverHistories(catalogue, (sums, first, end) => {
+    const excess = Math.log(end - first) - usual;
+    for (let row = first; row < end; row++) sums[histories.values[row]] += excess;
+  }).map((sum, course) => sum / (listLength(learnersOf, course) + prior));
+};
+
+export const cold: CourseFeature = (catalogue) =>
+  enrolmentCounts(catalogue).map((count) => Number(count === 0));

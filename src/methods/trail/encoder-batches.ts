@@ -11,7 +11,7 @@ export interface Batch {
   courses: number[];
   /** What to take from each column's logits. */
   logProbabilities: Float32Array;
-  histories: Lists;
+  histories: Lists & { ties: ArrayLike<number> };
   targets: Lists;
   /** The columns that are in each history. */
   taken: Lists;
@@ -61,9 +61,9 @@ export class Batcher {
     }
     const logProbabilities = this.#addRivals(targets.weights.length, random);
     for (const { history } of examples) {
-      for (let i = 0; i < history.length; i++) {
-        const place = this.#place(history[i]);
-        histories.add(place);
+      for (let i = 0; i < history.courses.length; i++) {
+        const place = this.#place(history.courses[i]);
+        histories.add(place, history.ties?.[i] ?? 0);
         if (place < logProbabilities.length) taken.add(place);
       }
       histories.endBag();
@@ -72,7 +72,7 @@ export class Batcher {
     return {
       courses: this.#courses,
       logProbabilities,
-      histories: histories.bags,
+      histories: { ...histories.bags, ties: histories.weights },
       targets: targets.bags,
       taken: taken.bags,
     };

@@ -3,10 +3,11 @@ import type { Catalogue } from '../../data/catalogue.js';
 import { listAt, listCount, listLength } from '../../core/ragged.js';
 import type { Random } from '../../core/random.js';
 import type { Holdout } from '../holdout.js';
-import { COUNTED_HISTORY } from '../shortcuts.js';
+import { WINDOW } from './features.js';
+import { asSet, historyAt, setStart, sliceHistory, type History } from '../../data/history.js';
 
 export interface Example {
-  history: Uint32Array;
+  history: History;
   targets: Uint32Array;
 }
 
@@ -30,22 +31,30 @@ export function epochLength({ histories }: Catalogue): number {
   return count;
 }
 
-/** Each of the latest courses from those before it. */
-function addNextCourses(history: Uint32Array, examples: Example[]): void {
-  for (let place = history.length - targetCount(history.length); place < history.length; place++) {
-    const before = history.subarray(Math.max(0, place - COUNTED_HISTORY), place);
-    examples.push({ history: before, targets: history.subarray(place, place + 1) });
+/** Each of the latest sets of courses from those before it. The first set has only itself to go by. */
+function addNextCourses(history: History, examples: Example[], random: Random): void {
+  const first = examples.length;
+  for (let end = history.courses.length, room = MOST_TARGETS, start; end > 0 && room > 0; end = start) {
+    start = setStart(history, end - 1);
+    const set = history.courses.subarray(start, end);
+    if (start === 0) return addHiddenCourses({ courses: set }, examples, random);
+    const targets = set.length > room ? random.shuffle(set.slice()).subarray(0, room) : set;
+    examples.splice(first, 0, {
+      history: sliceHistory(history, Math.max(0, start - WINDOW), start),
+      targets,
+    });
+    room -= targets.length;
   }
 }
 
 /** Some courses from the others, until most have been hidden once. */
-function addHiddenCourses(history: Uint32Array, examples: Example[], random: Random): void {
-  const count = targetCount(history.length);
+function addHiddenCourses({ courses }: History, examples: Example[], random: Random): void {
+  const count = targetCount(courses.length);
   for (let hidden = 0, size; hidden < count; hidden += size) {
     size = Math.ceil(count * (LEAST_HIDDEN + (MOST_HIDDEN - LEAST_HIDDEN) * random.uniform()));
-    const shuffled = random.shuffle(history.slice());
+    const shuffled = random.shuffle(courses.slice());
     examples.push({
-      history: shuffled.subarray(size, size + COUNTED_HISTORY),
+      history: asSet(shuffled.subarray(size, size + WINDOW)),
       targets: shuffled.subarray(0, size),
     });
   }
@@ -54,7 +63,7 @@ function addHiddenCourses(history: Uint32Array, examples: Example[], random: Ran
 export function* trainingExamples({ histories, ordered }: Catalogue, random: Random): Generator<Example> {
   const examples: Example[] = [];
   for (const learner of random.permutation(listCount(histories))) {
-    (ordered ? addNextCourses : addHiddenCourses)(listAt(histories, learner), examples, random);
+    (ordered ? addNextCourses : addHiddenCourses)(historyAt(histories, learner), examples, random);
     if (examples.length >= MIXED) yield* random.shuffle(examples.splice(0));
   }
   yield* random.shuffle(examples);
@@ -66,9 +75,9 @@ export function heldOutExamples(
 ): Example[] {
   const examples: Example[] = [];
   for (let i = 0; i < learners.length; i += Math.ceil(learners.length / MOST_HELD_OUT)) {
-    const history = listAt(histories, learners[i]).subarray(-COUNTED_HISTORY);
+    const history = sliceHistory(historyAt(histories, learners[i]), -WINDOW);
     const known = listAt(targets, i).filter((course) => listLength(learnersOf, course) > 0);
-    if (history.length > 0 && known.length > 0) examples.push({ history, targets: known });
+    if (history.courses.length > 0 && known.length > 0) examples.push({ history, targets: known });
   }
   return examples;
 }

@@ -9,6 +9,8 @@ import { BagWriter } from './bag-writer.js';
 import type { EncoderConfig } from './config.js';
 import type { Attributes } from '../shortcuts.js';
 
+type Tied = Lists & { ties?: ArrayLike<number> };
+
 export type EncoderWeights = {
   /** Courses x dim. */
   vectors: Float32Array;
@@ -18,7 +20,7 @@ export type EncoderWeights = {
   network: ResidualWeights;
 };
 
-/** A pool weighs a course by its decay for each step back: all alike, the recent ones, the last alone. */
+/** A pool weighs a course by its decay for each step back in time: all alike, the recent ones, the last alone. */
 const DECAYS = [1, 0.6, 0];
 
 /** The network starts by passing on the mean of the pools. */
@@ -61,7 +63,7 @@ export class Encoder {
    * (histories, columns): each learner's vector times those of the first `columns` courses. The histories hold
    * places in `courses`. With `random`, it drops units as training does.
    */
-  logits(courses: number[], columns: number, histories: Lists, random?: Random): tf.Tensor {
+  logits(courses: number[], columns: number, histories: Tied, random?: Random): tf.Tensor {
     const vectors = this.#vectorsOf(courses);
     const learners = this.#network(this.#pool(vectors, histories), random);
     return tf.matMul(learners, tf.slice(vectors, 0, columns), false, true);
@@ -99,15 +101,15 @@ export class Encoder {
   }
 
   /** (histories, pools x dim). The squares of a pool's weights add up to 1. */
-  #pool(vectors: tf.Tensor, { offsets, values }: Lists): tf.Tensor {
+  #pool(vectors: tf.Tensor, { offsets, values, ties }: Tied): tf.Tensor {
     const pools = this.#pools.clear();
     for (let i = 1; i < offsets.length; i++) {
       const [first, last] = [offsets[i - 1], offsets[i] - 1];
       for (const decay of this.#decays) {
         let squares = 0;
-        for (let at = first; at <= last; at++) squares = squares * decay * decay + 1;
+        for (let at = first; at <= last; at++) squares = squares * (ties?.[at] ? 1 : decay * decay) + 1;
         let weight = 1 / Math.sqrt(squares);
-        for (let at = last; at >= first && weight > 1e-6; at--, weight *= decay)
+        for (let at = last; at >= first && weight > 1e-6; weight *= ties?.[at] ? 1 : decay, at--)
           pools.add(values[at], weight);
         pools.endBag();
       }

@@ -1,5 +1,6 @@
 import type { Method } from '../method.js';
 import { trailSchema, type TrailConfig } from './config.js';
+import { migrateTrail } from './migrate.js';
 import type { TrailWeights } from './sources.js';
 import { updateTrail } from './update.js';
 
@@ -10,4 +11,5 @@ export const trail: Method<TrailConfig, TrailWeights> = {
   ranker: 'trail',
   train: async (input, config, run) => (await import('./train.js')).trainTrail(input, config, run),
   update: async (previous, input, config, run) => updateTrail(previous, input, config, run),
+  migrate: migrateTrail,
 };

@@ -3,10 +3,21 @@ import type { Catalogue } from '../../data/catalogue.js';
 import { buildLists, listAt, listCount, listLength, type Lists } from '../../core/ragged.js';
 import type { Random } from '../../core/random.js';
 import type { RankerSplit } from './ranker-split.js';
-import { COUNTED_HISTORY, searchShortcuts, type Shortcuts } from '../shortcuts.js';
+import { WINDOW } from './features.js';
+import type { Histories } from '../../data/enrolments.js';
+import {
+  asSet,
+  contextOf,
+  historyAt,
+  packHistories,
+  setStart,
+  sliceHistory,
+  type History,
+} from '../../data/history.js';
+import { searchShortcuts, type Shortcuts } from '../shortcuts.js';
 
 export interface RankerLists {
-  histories: Lists;
+  histories: Histories;
   courses: Lists;
   /** Parallel to `courses.values`: 1 for a target. */
   labels: Float32Array;
@@ -15,7 +26,7 @@ export interface RankerLists {
 }
 
 interface Question {
-  history: Uint32Array;
+  history: History;
   /** The whole history, of which only part may be shown. */
   taken: Uint32Array;
   targets: Uint32Array;
@@ -27,22 +38,28 @@ const MOST_TARGETS = 8;
 /** The share of learners who are also asked from one or two courses, as `similar` and a new learner ask. */
 const SHORT_SHARE = 0.08;
 
+/** The latest course or two, drawn where several could be that. */
+function shortened(history: History, ordered: boolean, random: Random): History {
+  const start = ordered ? setStart(history, history.courses.length - 1) : 0;
+  const set = history.courses.subarray(start);
+  const latest = set.length > 1 ? asSet(random.shuffle(set.slice())) : history;
+  return sliceHistory(latest, -1 - random.below(2));
+}
+
 function questionsOf({ holdout, coldCourses }: RankerSplit, random: Random): Question[] {
   const { histories, ordered } = holdout.train;
   const isNew = new Set(coldCourses);
   const questions: Question[] = [];
   holdout.learners.forEach((learner, i) => {
-    const taken = listAt(histories, learner);
+    const whole = historyAt(histories, learner);
+    const taken = whole.courses;
     const targets = random.shuffle(listAt(holdout.targets, i).slice()).subarray(0, MOST_TARGETS);
-    questions.push({ history: taken, taken, targets });
-    if (random.uniform() < SHORT_SHARE) {
-      const latestLast = ordered ? taken : random.shuffle(taken.slice());
-      questions.push({ history: latestLast.subarray(-1 - random.below(2)), taken, targets });
-    }
+    questions.push({ history: whole, taken, targets });
+    if (random.uniform() < SHORT_SHARE)
+      questions.push({ history: shortened(whole, ordered, random), taken, targets });
     const place = taken.findLastIndex((course) => isNew.has(course));
-    if (place < 0) return;
-    const history = ordered ? taken.subarray(0, place) : taken.filter((_, at) => at !== place);
-    if (history.length > 0) {
+    const history = place < 0 ? undefined : contextOf(whole, place, ordered);
+    if (history?.courses.length) {
       questions.push({ history, taken, targets: taken.subarray(place, place + 1), amongCold: true });
     }
   });
@@ -76,7 +93,7 @@ export function rankerLists(
 ): RankerLists {
   const { catalogue, coldCourses } = split;
   const questions = questionsOf(split, random);
-  const histories = buildLists(questions.length, (i) => questions[i].history.subarray(-COUNTED_HISTORY));
+  const histories = packHistories(questions.map(({ history }) => sliceHistory(history, -WINDOW)));
   const most = Math.min(candidates, listCount(catalogue.learnersOf));
   const searched = searchShortcuts({ catalogue, shortcuts, histories, most });
   const [labels, logWeights]: number[][] = [[], []];

@@ -8,36 +8,24 @@ import type { Run } from '../method.js';
 import { residualNetwork, type ResidualNetwork, type ResidualWeights } from '../residual-network.js';
 import type { RankerConfig } from './config.js';
 import type { RankerLists } from './ranker-lists.js';
-import { ATTRIBUTE_CHANNELS, SHORTCUT_KINDS } from '../shortcuts.js';
 import type { Sources } from './sources.js';
-import { TRAITS } from './course-features.js';
+import { startingWeights } from './features.js';
 
 const LISTS_PER_STEP = 64;
 
 const computeFeatures = operation<{
   catalogue: Catalogue;
   sources: Sources;
-  histories: Lists;
+  histories: Lists & { ties?: Uint8Array };
   courses: Lists;
   features: Float32Array;
 }>('trailFeatures');
-
-/**
- * A weight for each input, in the order of native/cpu/methods/trail/features.h. Training starts from these, so data too
- * small to teach anything still gets a sensible order.
- */
-function startingWeights(ordered: boolean): Float32Array {
-  const pool = [...Array(SHORTCUT_KINDS).fill(0.2), ...Array(ATTRIBUTE_CHANNELS).fill(0.3)];
-  const pools = ordered ? [pool, pool, pool].flat().map((weight) => weight / 2) : pool;
-  const [logit, length, popularity] = [2, 0, 1];
-  return Float32Array.of(...pools, logit, length, popularity, ...Array(TRAITS - 1).fill(0));
-}
 
 /** A row for each course of each list. */
 export function rankerFeatures(
   catalogue: Catalogue,
   sources: Sources,
-  histories: Lists,
+  histories: Lists & { ties?: Uint8Array },
   courses: Lists,
 ): Float32Array {
   const features = new Float32Array(courses.values.length * startingWeights(catalogue.ordered).length);

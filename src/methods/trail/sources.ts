@@ -5,10 +5,15 @@ import { reportShare } from '../progress.js';
 import type { ResidualWeights } from '../residual-network.js';
 import type { EncoderWeights } from './encoder.js';
 import { buildShortcuts, type Attributes, type Shortcuts, type ShortcutSettings } from '../shortcuts.js';
-import { courseTraits } from './course-features.js';
+import { courseFeatures, type SavedFeatures } from './features.js';
 
 /** All that is counted and not learned. */
-export type Counts = { attributes: Attributes; shortcuts: Shortcuts; traits: Float32Array };
+export type Counts = {
+  attributes: Attributes;
+  shortcuts: Shortcuts;
+  features: SavedFeatures;
+  courseFeatures: Float32Array;
+};
 
 export type Sources = Counts & { encoder: EncoderWeights };
 
@@ -18,12 +23,14 @@ export type TrailWeights = Sources & { ranker: ResidualWeights; channels: Uint32
 export function countSources(
   catalogue: Catalogue,
   attributes: Attributes,
+  features: SavedFeatures,
   settings: ShortcutSettings,
   run: Run,
 ): Counts {
   return {
     attributes,
     shortcuts: buildShortcuts(catalogue, attributes, settings, reportShare(run, 'shortcuts')),
-    traits: courseTraits(catalogue),
+    features,
+    courseFeatures: courseFeatures(catalogue, features),
   };
 }

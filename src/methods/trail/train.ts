@@ -8,6 +8,7 @@ import type { ResidualWeights } from '../residual-network.js';
 import type { EncoderConfig, TrailConfig } from './config.js';
 import { epochLength, heldOutExamples } from './encoder-examples.js';
 import { Encoder, type EncoderWeights } from './encoder.js';
+import { newFeatures } from './features.js';
 import { rankerLists } from './ranker-lists.js';
 import { trainRanker } from './ranker.js';
 import { splitForRanker, type RankerSplit } from './ranker-split.js';
@@ -40,7 +41,13 @@ function draftEncoder(encoder: Encoder, { catalogue, holdout }: RankerSplit, run
 
 function teachRanker(encoder: Encoder, split: RankerSplit, config: TrailConfig, run: Run): ResidualWeights {
   const { catalogue } = split;
-  const counts = countSources(catalogue, encoder.attributes, config.shortcuts, run);
+  const counts = countSources(
+    catalogue,
+    encoder.attributes,
+    newFeatures(catalogue.ordered),
+    config.shortcuts,
+    run,
+  );
   const lists = rankerLists(split, counts.shortcuts, config.candidates, new Random(run.seed, 'lists'));
   return trainRanker(catalogue, { ...counts, encoder: encoder.weights() }, lists, config.ranker, run);
 }
@@ -70,7 +77,7 @@ export async function trainTrail(input: Input, config: TrailConfig, run: Run): P
   encoder.catalogue = catalogue;
   const refitted = await run.stage(() => refitEncoder(encoder, draft, run));
   return {
-    ...countSources(catalogue, attributes, config.shortcuts, run),
+    ...countSources(catalogue, attributes, newFeatures(catalogue.ordered), config.shortcuts, run),
     encoder: refitted,
     ranker,
     channels,

@@ -40,11 +40,16 @@ export function updateTrail(
   run: Run,
 ): TrailWeights {
   requireSameOrder(previous.catalogue, catalogue);
-  const { ranker, channels: learned } = previous.tensors;
+  const { ranker, features, channels: learned } = previous.tensors;
   const channels = previousRelations(previous.vocabulary, data).map((relation) =>
     relation === NONE ? ATTRIBUTE_CHANNELS - 1 : learned[relation],
   );
   const attributes = courseAttributes(catalogue, channels);
   const encoder = remapEncoder(previous, data, attributes);
-  return { ...countSources(catalogue, attributes, config.shortcuts, run), encoder, ranker, channels };
+  return {
+    ...countSources(catalogue, attributes, features, config.shortcuts, run),
+    encoder,
+    ranker,
+    channels,
+  };
 }

@@ -148,7 +148,7 @@ test('similar courses are of the same subject, for an untaken course too', () =>
 });
 
 test('a course added by an update enters ordinary lists through its attributes', async () => {
-  const today = { ...rows, courses: [...rows.courses, { ...rows.courses[10], course: 'c42' }] };
+  const today = { ...rows, courses: [...rows.courses, { ...rows.courses[10], course: 'c42', name: 'New' }] };
   const updated = await Model.open(await updateModel(ordered, await readData(today)));
   const history = ['c2', 'c6', 'c10'];
   const result = updated.recommend({ history }).find(({ course }) => course === 'c42');

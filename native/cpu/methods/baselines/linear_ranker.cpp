@@ -96,13 +96,14 @@ class LinearSession final : public RankerSession {
 
   void explain(size_t i, uint32_t course, size_t most, Paths& paths) override {
     sum_for(i);
-    const Ids history = batch_[i].history;
+    const History history = batch_[i].history;
     influences_.clear();
     // What the score would lose without a course: its own term, less what the older ones gain by moving up.
     float older = 0;
     for (size_t place = 0; place < history.size(); ++place) {
       const float term = factors_[place] * sums_.weight(history[place], course);
-      const float influence = term - older * (1 / decay_ - 1);
+      const bool is_alone = !history.tied(place) && !history.tied(place + 1);
+      const float influence = is_alone ? term - older * (1 / decay_ - 1) : term;
       influences_.emplace_back(std::isnan(influence) ? 0 : influence, place);
       older += term;
     }
@@ -115,10 +116,12 @@ class LinearSession final : public RankerSession {
  private:
   void sum_for(size_t i) {
     if (std::exchange(summed_, i) == i) return;
-    factors_.resize(batch_[i].history.size());
+    const History history = batch_[i].history;
+    factors_.resize(history.size());
     float factor = 1;
-    for (auto place = factors_.rbegin(); place != factors_.rend(); ++place, factor *= decay_) *place = factor;
-    sums_.sum(batch_[i].history, factors_);
+    for (size_t place = history.size(); place-- > 0; factor *= history.step(place, decay_))
+      factors_[place] = factor;
+    sums_.sum(history, factors_);
   }
 
   const Catalogue& catalogue_;

@@ -17,10 +17,11 @@ void clear(OwnedLists& lists) {
 }
 
 // The squares of the weights add up to 1, so that a sum of unrelated vectors is as long as one of them.
-void add_courses(Ids window, float decay, Part& part) {
+void add_courses(History window, float decay, Part& part) {
   size_t kept = 0;
   float squares = 0;
-  for (float weight = 1; kept < window.size() && weight > kFaded; weight *= decay, ++kept) {
+  for (float weight = 1; kept < window.size() && weight > kFaded;
+       weight *= window.step(window.size() - ++kept, decay)) {
     squares += weight * weight;
   }
   const size_t first = part.weights.size();
@@ -34,7 +35,8 @@ void add_courses(Ids window, float decay, Part& part) {
   part.members.end_list();
   part.weights.resize(first + kept);
   float weight = 1 / std::sqrt(squares);
-  for (size_t i = first + kept; i-- > first; weight *= decay) part.weights[i] = weight;
+  for (size_t back = 1; back <= kept; weight *= window.step(window.size() - back++, decay))
+    part.weights[first + kept - back] = weight;
   part.shares.insert(part.shares.end(), part.weights.begin() + first, part.weights.end());
 }
 
@@ -56,7 +58,7 @@ void choose_members(Lists offers, size_t most, OwnedLists& members) {
 }  // namespace
 
 void LearnerHypergraphs::build(Span<const Activity> batch) {
-  clear(windows_);
+  windows_.clear();
   for (Part& part : parts_) {
     clear(part.members);
     clear(part.held);
@@ -64,26 +66,24 @@ void LearnerHypergraphs::build(Span<const Activity> batch) {
     part.shares.clear();
   }
   for (const Activity& activity : batch) {
-    const Ids window = add_window(activity.history);
+    const History window = add_window(activity.history);
     auto part = parts_.begin();
     for (const Channel& channel : plan_.channels) add_hyperedge(channel, window, activity.views, *part++);
     for (const float decay : plan_.decays) add_courses(window, decay, *part++);
   }
 }
 
-Ids LearnerHypergraphs::add_window(Ids history) {
-  std::vector<uint32_t>& courses = windows_.values;
-  const size_t first = courses.size(), size = std::min(history.size(), plan_.max_courses);
-  if (plan_.ordered || size == history.size()) {
-    courses.insert(courses.end(), history.end() - size, history.end());
+History LearnerHypergraphs::add_window(History history) {
+  if (plan_.ordered || history.size() <= plan_.max_courses) {
+    windows_.add(history.latest(plan_.max_courses));
   } else {
     // By a hash, so that one course more or less leaves the rest of the sample as it was.
-    courses.resize(first + size);
-    std::partial_sort_copy(history.begin(), history.end(), courses.begin() + first, courses.end(),
+    sample_.resize(plan_.max_courses);
+    std::partial_sort_copy(history.begin(), history.end(), sample_.begin(), sample_.end(),
                            [](uint32_t a, uint32_t b) { return Random(a).bits() < Random(b).bits(); });
+    windows_.add(Ids(sample_));
   }
-  windows_.end_list();
-  return Ids(courses).subspan(first);
+  return windows()[windows().size() - 1];
 }
 
 void LearnerHypergraphs::add_offers(const Channel& channel, uint32_t course, Ids views) {
@@ -102,7 +102,7 @@ void LearnerHypergraphs::add_offers(const Channel& channel, uint32_t course, Ids
   offers_.end_list();
 }
 
-void LearnerHypergraphs::add_hyperedge(const Channel& channel, Ids window, Ids views, Part& part) {
+void LearnerHypergraphs::add_hyperedge(const Channel& channel, History window, Ids views, Part& part) {
   if (channel.kind == Channel::Kind::kCourse) return add_courses(window, 1, part);
   clear(offers_);
   for (const uint32_t course : window) add_offers(channel, course, views);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/span.h"
+#include "cpu/serving/history.h"
 
 namespace kgtrail {
 
@@ -26,7 +26,7 @@ struct HypergraphPlan {
 };
 
 struct Activity {
-  Ids history;
+  History history;
   Ids views;  // ascending; those of courses outside the history are ignored
 };
 
@@ -47,17 +47,18 @@ class LearnerHypergraphs {
   void build(Span<const Activity> batch);
 
   // Learner -> the courses that count: the latest, or a fixed sample where order is unknown.
-  Lists windows() const { return windows_.view(); }
+  Histories windows() const { return windows_.view(); }
   // The channels, then the traces.
   Span<const Part> parts() const { return parts_; }
 
  private:
-  Ids add_window(Ids history);
+  History add_window(History history);
   void add_offers(const Channel& channel, uint32_t course, Ids views);
-  void add_hyperedge(const Channel& channel, Ids window, Ids views, Part& part);
+  void add_hyperedge(const Channel& channel, History window, Ids views, Part& part);
 
   const HypergraphPlan& plan_;
-  OwnedLists windows_;
+  OwnedHistories windows_;
+  std::vector<uint32_t> sample_;
   std::vector<Part> parts_;
   OwnedLists offers_;  // each course of one window -> the vertices that it could bring
   std::vector<uint32_t> holders_;

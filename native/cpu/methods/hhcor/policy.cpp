@@ -27,14 +27,14 @@ void HhcorPolicy::activate(Matrix states) {
 
 // The low-level agent weighs one course of each active learner.
 void HhcorPolicy::weigh(size_t step, ConstMatrix contributions, Matrix sums) {
-  const Lists windows = this->windows();
+  const Histories windows = this->windows();
   const size_t width = sums.cols, dim = weights_.encoder.dim();
   const Matrix observations = scratch_matrix(observations_, active_.size(), width + dim + kCourseCues);
   for (size_t i = 0; i < active_.size(); ++i) {
-    const Ids window = windows[active_[i]];
+    const History window = windows[active_[i]];
     float* course = std::copy_n(sums.row(active_[i]), width, observations.row(i));
     float* cues = std::copy_n(weights_.encoder.vertices.row(window[step]), dim, course);
-    cues[0] = weights_.plan.ordered ? 1 / static_cast<float>(window.size() - step) : 0;
+    cues[0] = weights_.plan.ordered ? 1 / static_cast<float>(1 + window.size() - window.set_end(step)) : 0;
     cues[1] = 1 / static_cast<float>(window.size());
   }
   activate(observations.col_range(0, width));
@@ -50,7 +50,7 @@ void HhcorPolicy::weigh(size_t step, ConstMatrix contributions, Matrix sums) {
 
 void HhcorPolicy::encode(Span<const Activity> batch, Matrix queries) {
   hypergraphs_.build(batch);
-  const Lists windows = this->windows();
+  const Histories windows = this->windows();
   const Matrix contributions = scratch_matrix(contributions_, windows.values.size(), weights_.state_width());
   encoder_.contributions(hypergraphs_.parts(), contributions);
 

@@ -32,7 +32,7 @@ class HhcorPolicy {
   void encode(Span<const Activity> batch, Matrix queries);
 
   // Of the last batch.
-  Lists windows() const { return hypergraphs_.windows(); }
+  Histories windows() const { return hypergraphs_.windows(); }
 
  private:
   void activate(Matrix states);

@@ -26,8 +26,8 @@ class HhcorSession final : public RankerSession {
     for (const Learner& learner : batch) activities_.push_back({learner.history, learner.views});
     queries_ = scratch_matrix(query_storage_, batch.size(), model_.courses.cols);
     policy_.encode(activities_, queries_);
-    windows_.offsets.assign(policy_.windows().offsets.begin(), policy_.windows().offsets.end());
-    windows_.values.assign(policy_.windows().values.begin(), policy_.windows().values.end());
+    windows_.clear();
+    for (size_t i = 0; i < batch.size(); ++i) windows_.add(policy_.windows()[i]);
     ablated_learner_ = kNone;
   }
 
@@ -61,15 +61,12 @@ class HhcorSession final : public RankerSession {
  private:
   // Encodes the learner again without each course of the window in turn.
   void ablate(size_t i) {
-    const Ids window = windows_.view()[i];
-    const size_t rest = window.size() - 1;
-    remainders_.resize(window.size() * rest);
+    const History window = windows_.view()[i];
+    remainders_.clear();
+    for (size_t place = 0; place < window.size(); ++place) remainders_.add(window, place);
     activities_.clear();
-    for (size_t place = 0; place < window.size(); ++place) {
-      uint32_t* remainder = remainders_.data() + place * rest;
-      std::copy(window.begin() + place + 1, window.end(), std::copy_n(window.begin(), place, remainder));
-      activities_.push_back({{remainder, rest}, batch_[i].views});
-    }
+    for (size_t place = 0; place < window.size(); ++place)
+      activities_.push_back({remainders_.view()[place], batch_[i].views});
     ablated_ = scratch_matrix(ablated_storage_, window.size(), model_.courses.cols);
     policy_.encode(activities_, ablated_);
     ablated_learner_ = i;
@@ -81,12 +78,12 @@ class HhcorSession final : public RankerSession {
   HhcorPolicy policy_;
   std::optional<ShortcutSearch> search_;
   Span<const Learner> batch_;
-  OwnedLists windows_;
+  OwnedHistories windows_, remainders_;
   Matrix queries_, ablated_;
   size_t ablated_learner_ = kNone;
   std::vector<Activity> activities_;
   std::vector<float> query_storage_, ablated_storage_;
-  std::vector<uint32_t> remainders_, sources_;
+  std::vector<uint32_t> sources_;
   std::vector<std::pair<float, uint32_t>> ranked_;
 };
 

@@ -7,17 +7,6 @@
 #include "cpu/methods/trail/math.h"
 
 namespace kgtrail {
-namespace {
-
-// Gives a pool of unrelated vectors the length of one of them.
-float pool_scale(float decay, size_t courses) {
-  float squares = 0;
-  for (size_t i = 0; i < courses; ++i) squares = squares * decay * decay + 1;
-  return 1 / std::sqrt(squares);
-}
-
-}  // namespace
-
 Matrix Encoder::pools(size_t rows) {
   return scratch_matrix(pools_, rows, weights_.decays.size() * weights_.vectors.cols);
 }
@@ -28,15 +17,20 @@ ConstMatrix Encoder::forward(ConstMatrix pools) {
   return learners;
 }
 
-ConstMatrix Encoder::encode(Span<const Ids> histories) {
+ConstMatrix Encoder::encode(Span<const History> histories) {
   const Matrix pooled = pools(histories.size());
   std::fill_n(pooled.data, pooled.rows * pooled.cols, 0.0f);
   for (size_t i = 0; i < histories.size(); ++i) {
     pulls_.resize(histories[i].size());
     float* pool = pooled.row(i);
     for (const float decay : weights_.decays) {
-      float pull = pool_scale(decay, pulls_.size());
-      for (size_t place = pulls_.size(); place-- > 0; pull *= decay) pulls_[place] = pull;
+      // The squares of the pulls add up to 1, so a pool of unrelated vectors is as long as one of them.
+      float squares = 0;
+      for (size_t place = 0; place < pulls_.size(); ++place)
+        squares = squares * histories[i].step(place, decay * decay) + 1;
+      float pull = 1 / std::sqrt(squares);
+      for (size_t place = pulls_.size(); place-- > 0; pull *= histories[i].step(place, decay))
+        pulls_[place] = pull;
       add_rows(weights_.vectors, histories[i], pulls_.data(), pool);
       pool += weights_.vectors.cols;
     }
@@ -44,17 +38,21 @@ ConstMatrix Encoder::encode(Span<const Ids> histories) {
   return forward(pooled);
 }
 
-ConstMatrix Encoder::encode_leave_one_out(Ids history) {
-  const size_t dim = weights_.vectors.cols;
-  const Matrix pooled = pools(history.size());
-  const Matrix rows = scratch_matrix(rows_, history.size(), dim);
+ConstMatrix Encoder::encode_leave_one_out(History history) {
+  const size_t dim = weights_.vectors.cols, length = history.size();
+  const Matrix pooled = pools(length);
+  const Matrix rows = scratch_matrix(rows_, length, dim), squares = scratch_matrix(squares_, length, 1);
+  for (size_t i = 0; i < length; ++i) std::copy_n(weights_.vectors.row(history[i]), dim, rows.row(i));
+  pulls_.assign(length, 1);
   for (size_t pool = 0; pool < weights_.decays.size(); ++pool) {
-    const float scale = pool_scale(weights_.decays[pool], history.size() - 1);
-    for (size_t i = 0; i < history.size(); ++i) {
-      const float* vector = weights_.vectors.row(history[i]);
-      std::transform(vector, vector + dim, rows.row(i), [=](float value) { return scale * value; });
+    const float decay = weights_.decays[pool];
+    const Matrix sums = pooled.col_range(pool * dim, dim);
+    pool_leave_one_out(history, rows, decay, sums);
+    pool_leave_one_out(history, {pulls_.data(), length, 1}, decay * decay, squares);
+    for (size_t i = 0; i < length; ++i) {
+      const float scale = 1 / std::sqrt(*squares.row(i));
+      for (float& value : Span<float>(sums.row(i), dim)) value *= scale;
     }
-    pool_leave_one_out(rows, weights_.decays[pool], pooled.col_range(pool * dim, dim));
   }
   return forward(pooled);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cpu/kernels/residual_network.h"
+#include "cpu/serving/history.h"
 
 namespace kgtrail {
 
@@ -20,10 +21,10 @@ class Encoder {
       : weights_(weights), network_(network) {}
 
   // One row for each history. It is valid until the next call.
-  ConstMatrix encode(Span<const Ids> histories);
+  ConstMatrix encode(Span<const History> histories);
 
   // Row r is the vector of the history without its r-th course. It has two or more.
-  ConstMatrix encode_leave_one_out(Ids history);
+  ConstMatrix encode_leave_one_out(History history);
 
  private:
   Matrix pools(size_t rows);
@@ -31,7 +32,7 @@ class Encoder {
 
   const EncoderWeights& weights_;
   const ResidualNetwork& network_;
-  std::vector<float> pulls_, rows_, pools_, hidden_, learners_;
+  std::vector<float> pulls_, squares_, rows_, pools_, hidden_, learners_;
 };
 
 }  // namespace kgtrail

@@ -7,10 +7,11 @@
 
 namespace kgtrail {
 
-Evidence::Evidence(const Catalogue& catalogue, const Shortcuts& shortcuts, const Graph& attributes)
-    : catalogue_(catalogue),
-      shortcuts_(shortcuts),
+Evidence::Evidence(const Catalogue& catalogue, const Shortcuts& shortcuts, const Graph& attributes,
+                   Floats decays)
+    : shortcuts_(shortcuts),
       attributes_(attributes),
+      decays_(decays),
       held_(catalogue.nodes()),
       asked_(catalogue.courses()) {}
 
@@ -22,14 +23,18 @@ void Evidence::prefetch_attributes(Ids courses) const {
   }
 }
 
-void Evidence::read(Ids history) {
+void Evidence::read(History history) {
   prefetch_attributes(history);
   history_ = history;
   asked_.clear();
   pulls_.resize(history.size());
-  constexpr Quad kDecays{kPoolDecays[0], kPoolDecays[1], kPoolDecays[2]};
+  Quad decays{};
+  for (size_t pool = 0; pool < decays_.size(); ++pool) decays[pool] = decays_[pool];
   Quad pull{1, 1, 1};
-  for (size_t i = history.size(); i-- > 0; pull *= kDecays) pulls_[i] = pull;
+  for (size_t i = history.size(); i-- > 0;) {
+    pulls_[i] = pull;
+    if (!history.tied(i)) pull *= decays;
+  }
 
   size_t edges = 0;
   for (const uint32_t course : history) edges += attributes_.degree(course);
@@ -109,7 +114,9 @@ void Evidence::add_paths(Ids courses, Matrix sums) {
 void Evidence::sum(Ids courses, Matrix sums) {
   prefetch_attributes(courses);
   ask(courses);
-  catalogue_.ordered ? add_paths<kPoolDecays.size()>(courses, sums) : add_paths<1>(courses, sums);
+  constexpr std::array kAdders{&Evidence::add_paths<1>, &Evidence::add_paths<2>,
+                               &Evidence::add_paths<kMaxPathPools>};
+  (this->*kAdders[decays_.size() - 1])(courses, sums);
   if (asked_.size() == courses.size()) return;
   for (size_t i = 0; i < courses.size(); ++i) {
     const size_t twin = row_of_[asked_.find(courses[i])];

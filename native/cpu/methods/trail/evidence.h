@@ -12,18 +12,15 @@ namespace kgtrail {
 // The shortcuts' kinds and then the attributes' channels.
 inline constexpr size_t kPathKinds = kShortcutKinds + kAttributeChannels;
 
-// A pool weighs a course by its decay for each step back: all alike, the recent ones, the last alone. Where
-// order is unknown there is only the first.
-inline constexpr std::array kPoolDecays{1.0f, 0.6f, 0.0f};
-
-inline size_t pool_count(const Catalogue& catalogue) { return catalogue.ordered ? kPoolDecays.size() : 1; }
+// A pool sums over a history, weighing each course by the pool's decay for every step back in time.
+inline constexpr size_t kMaxPathPools = 3;
 
 // One thread's working memory, for one history at a time.
 class Evidence {
  public:
-  Evidence(const Catalogue& catalogue, const Shortcuts& shortcuts, const Graph& attributes);
+  Evidence(const Catalogue& catalogue, const Shortcuts& shortcuts, const Graph& attributes, Floats decays);
 
-  void read(Ids history);
+  void read(History history);
 
   // For each course, kPathKinds sums for each pool.
   void sum(Ids courses, Matrix sums);
@@ -52,10 +49,10 @@ class Evidence {
   void add_paths(Ids courses, Matrix sums);
   std::array<Quad, kAttributeChannels> shared_attributes(uint32_t course) const;
 
-  const Catalogue& catalogue_;
   const Shortcuts& shortcuts_;
   const Graph& attributes_;
 
+  Floats decays_;
   Ids history_;
   std::vector<Quad> pulls_;  // of each course of the history
   SparseIndex held_;         // the history's attributes

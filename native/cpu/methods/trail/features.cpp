@@ -10,23 +10,15 @@
 #include "cpu/methods/trail/math.h"
 
 namespace kgtrail {
-namespace {
-
-// One over the weight at which each kind of path begins to tell.
-constexpr std::array<float, kPathKinds> kGains{100, 300, 1000, 300, 100, 100, 100, 100,
-                                               20,  20,  20,   20,  20,  20,  20,  20};
-
-}  // namespace
-
 TrailFeatures::TrailFeatures(const TrailSources& sources, const ResidualNetwork& encoder)
     : sources_(sources),
-      evidence_(sources.catalogue, sources.shortcuts, sources.attributes),
+      evidence_(sources.catalogue, sources.shortcuts, sources.attributes, sources.features.decays),
       encoder_(sources.encoder, encoder),
       leave_one_out_encoder_(sources.encoder, encoder) {}
 
-void TrailFeatures::prepare(Span<const Ids> histories) {
+void TrailFeatures::prepare(Span<const History> histories) {
   histories_.resize(histories.size());
-  std::transform(histories.begin(), histories.end(), histories_.begin(), counted);
+  for (size_t i = 0; i < histories.size(); ++i) histories_[i] = histories[i].latest(sources_.features.window);
   learners_ = encoder_.encode(histories_);
   current_ = kNone;
 }
@@ -40,16 +32,18 @@ void TrailFeatures::turn_to(size_t i) {
 
 // The rows hold the sums of the path weights, and logits_ their logits.
 void TrailFeatures::complete(Ids courses, size_t length, Matrix features) const {
-  const size_t paths = pool_count(sources_.catalogue) * kPathKinds;
-  for (size_t first = 0; first < paths; first += kPathKinds)
-    compress(features.col_range(first, kPathKinds), kGains.data());
-  const float log_length = std::log2(1.0f + length) / 4;
-  for (size_t r = 0; r < features.rows; ++r) {
-    float* rest = features.row(r) + paths;
-    const float* traits = sources_.traits.row(courses[r]);
-    rest[0] = logits_[r] / 4;
-    rest[1] = log_length;
-    for (size_t trait = 0; trait < kTraits; ++trait) rest[2 + trait] = traits[trait];
+  const FeatureTable& table = sources_.features;
+  for (size_t first = 0; first < table.path_width(); first += kPathKinds) {
+    compress(features.col_range(first, kPathKinds), table.gains.data());
+  }
+  for (const auto [feature, place, scale] : table.pairs) {
+    for (size_t r = 0; r < features.rows; ++r)
+      features.row(r)[place] = scale * feature->compute({logits_[r], length});
+  }
+  const Matrix own = features.col_range(features.cols - table.courses.cols, table.courses.cols);
+  for (size_t r = 0; r < own.rows; ++r) {
+    const float* values = table.courses.row(courses[r]);
+    for (size_t column = 0; column < own.cols; ++column) own.row(r)[column] = values[column];
   }
 }
 
@@ -57,7 +51,7 @@ void TrailFeatures::compute(size_t i, Ids courses, Matrix features) {
   const ConstMatrix vectors = sources_.encoder.vectors;
   for (const uint32_t course : courses) {
     prefetch(Floats(vectors.row(course), vectors.cols));
-    __builtin_prefetch(sources_.traits.row(course));
+    __builtin_prefetch(sources_.features.courses.row(course));
   }
   turn_to(i);
   evidence_.sum(courses, features);
@@ -82,8 +76,9 @@ void TrailFeatures::compute_leave_one_out(size_t i, uint32_t course, const Links
     places_.resize(length);
     std::iota(places_.begin(), places_.end(), 0);
   }
-  for (size_t pool = 0; pool < pool_count(sources_.catalogue); ++pool) {
-    pool_leave_one_out(links.weights, kPoolDecays[pool], features.col_range(pool * kPathKinds, kPathKinds));
+  for (size_t pool = 0; pool < sources_.features.decays.size(); ++pool) {
+    pool_leave_one_out(histories_[i], links.weights, sources_.features.decays[pool],
+                       features.col_range(pool * kPathKinds, kPathKinds));
   }
   logits_.resize(length);
   dot_rows(leave_one_out_, places_, sources_.encoder.vectors.row(course), logits_.data());

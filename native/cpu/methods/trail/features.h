@@ -1,6 +1,8 @@
 // The ranker's features. Training and serving both take them from here.
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <vector>
 
 #include "cpu/methods/trail/encoder.h"
@@ -8,26 +10,50 @@
 
 namespace kgtrail {
 
-// Numbers that describe a course alone, such as its popularity.
-inline constexpr size_t kTraits = 6;
+// What is known of a history and one course, for a feature of the two to be computed from.
+struct Pairing {
+  float logit;  // the encoder's
+  size_t history_length;
+};
+
+struct PairFeature {
+  const char* name;
+  float (*compute)(const Pairing&);
+};
+
+// By the names in src/methods/trail/features.ts.
+inline constexpr std::array kPairFeatures{
+    PairFeature{"encoderLogit", [](const Pairing& pair) { return pair.logit; }},
+    PairFeature{"historyLength", [](const Pairing& pair) { return std::log2(1.0f + pair.history_length); }},
+};
+
+// The features that one model has, with their constants. A row starts with each pool's kPathKinds path
+// weights and ends with the course features.
+struct FeatureTable {
+  struct Column {
+    const PairFeature* feature;
+    size_t place;
+    float scale;
+  };
+
+  size_t window = 0;  // how many of a history's latest courses count
+  Floats decays;      // one for each pool of paths
+  Floats gains;       // one over the weight at which each kind of path begins to count
+  std::vector<Column> pairs;
+  ConstMatrix courses;
+
+  size_t path_width() const { return decays.size() * kPathKinds; }
+  size_t width() const { return path_width() + pairs.size() + courses.cols; }
+};
 
 // All of a model but its ranker.
 struct TrailSources {
   Catalogue catalogue;
   Shortcuts shortcuts;
   Graph attributes;
-  ConstMatrix traits;
+  FeatureTable features;
   EncoderWeights encoder;
 };
-
-// A row of features: each pool's path weights, the encoder's logit, the history's length, the course's
-// traits.
-inline size_t feature_count(const Catalogue& catalogue) {
-  return pool_count(catalogue) * kPathKinds + 2 + kTraits;
-}
-
-// The part of a history that counts: its end.
-inline Ids counted(Ids history) { return history.last(std::min<size_t>(history.size(), 256)); }
 
 // One thread's working memory.
 class TrailFeatures {
@@ -35,7 +61,10 @@ class TrailFeatures {
   TrailFeatures(const TrailSources& sources, const ResidualNetwork& encoder);
 
   // The histories stay valid until the next call. Below, `i` is a place among them.
-  void prepare(Span<const Ids> histories);
+  void prepare(Span<const History> histories);
+
+  // The part of a history that counts: its end.
+  History counted(size_t i) const { return histories_[i]; }
 
   // One row for each course.
   void compute(size_t i, Ids courses, Matrix features);
@@ -58,7 +87,7 @@ class TrailFeatures {
   Evidence evidence_;
   Encoder encoder_, leave_one_out_encoder_;
 
-  std::vector<Ids> histories_;
+  std::vector<History> histories_;
   ConstMatrix learners_;
   size_t current_ = kNone;
   ConstMatrix leave_one_out_;  // of the current history; no rows until they are needed

@@ -5,8 +5,8 @@
 
 namespace kgtrail {
 
-void pool_leave_one_out(ConstMatrix rows, float decay, Matrix pools) {
-  KGTRAIL_SIMD(pool_leave_one_out)(rows, decay, pools);
+void pool_leave_one_out(History history, ConstMatrix rows, float decay, Matrix pools) {
+  KGTRAIL_SIMD(pool_leave_one_out)(history, rows, decay, pools);
 }
 
 void compress(Matrix values, const float* gains) { KGTRAIL_SIMD(compress)(values, gains); }

@@ -1,16 +1,18 @@
 // See core/simd_targets.h.
 
-void pool_leave_one_out(ConstMatrix rows, float decay, Matrix pools) {
+void pool_leave_one_out(History history, ConstMatrix rows, float decay, Matrix pools) {
   for_lanes(rows.cols, [&](auto at) {
     Vec earlier{};
     for (size_t r = 0; r < rows.rows; ++r) {
       at.store(pools.row(r), earlier);
-      earlier = decay * earlier + at.load(rows.row(r));
+      earlier = history.step(r, decay) * earlier + at.load(rows.row(r));
     }
     Vec later{};
     float weight = 1;
-    for (size_t r = rows.rows; r-- > 0; weight *= decay) {
-      at.store(pools.row(r), later + weight * at.load(pools.row(r)));
+    for (size_t r = rows.rows; r-- > 0; weight *= history.step(r, decay)) {
+      // The earlier courses move up a step only if this one was alone at its time.
+      const float moved = history.tied(r + 1) ? weight * history.step(r, decay) : weight;
+      at.store(pools.row(r), later + moved * at.load(pools.row(r)));
       later += weight * at.load(rows.row(r));
     }
   });

@@ -27,12 +27,12 @@ class TrailSession : public RankerSession {
   void prepare(Span<const Learner> batch) override {
     batch_ = batch;
     histories_.clear();
-    for (const Learner& learner : batch) histories_.push_back(counted(learner.history));
+    for (const Learner& learner : batch) histories_.push_back(learner.history);
     features_.prepare(histories_);
   }
 
   void candidates(size_t i, std::vector<uint32_t>& courses) override {
-    search_.find(histories_[i], batch_[i].allowed, std::max(model_.candidates, 2 * batch_[i].wanted),
+    search_.find(features_.counted(i), batch_[i].allowed, std::max(model_.candidates, 2 * batch_[i].wanted),
                  courses);
   }
 
@@ -46,7 +46,7 @@ class TrailSession : public RankerSession {
 
   // Scores the course once more without each course of the history, to learn which it would miss most.
   void explain(size_t i, uint32_t course, size_t most, Paths& paths) override {
-    const Ids history = histories_[i];
+    const Ids history = features_.counted(i);
     const TrailFeatures::Links links = features_.links(i, course);
     without_.assign(history.size(), 0);
     if (history.size() > 1) {
@@ -58,16 +58,14 @@ class TrailSession : public RankerSession {
   }
 
  private:
-  Matrix feature_rows(size_t count) {
-    return scratch_matrix(rows_, count, feature_count(model_.sources.catalogue));
-  }
+  Matrix feature_rows(size_t count) { return scratch_matrix(rows_, count, model_.sources.features.width()); }
 
   const TrailModel& model_;
   ShortcutSearch search_;
   TrailFeatures features_;
   TrailReasons reasons_;
   Span<const Learner> batch_;
-  std::vector<Ids> histories_;
+  std::vector<History> histories_;
   std::vector<float> rows_, hidden_, without_;
 };
 

@@ -6,14 +6,14 @@
 
 namespace kgtrail {
 
-void training_features(const TrailSources& sources, const Lists& histories, const Lists& courses,
+void training_features(const TrailSources& sources, const Histories& histories, const Lists& courses,
                        Matrix rows) {
   const ResidualNetwork encoder(sources.encoder.network);
   std::vector<std::unique_ptr<TrailFeatures>> workspaces(thread_limit());
   parallel_for(histories.size(), 32, [&](Chunk chunk) {
     std::unique_ptr<TrailFeatures>& features = workspaces[chunk.slot];
     if (!features) features = std::make_unique<TrailFeatures>(sources, encoder);
-    std::vector<Ids> batch;
+    std::vector<History> batch;
     for (size_t i = chunk.begin; i < chunk.end; ++i) batch.push_back(histories[i]);
     features->prepare(batch);
     for (size_t i = chunk.begin; i < chunk.end; ++i) {

@@ -1,0 +1,41 @@
+// Courses with one name and the same attributes are runs of one course, such as this year's and last year's.
+import type { Lists } from '../core/ragged.js';
+import { range, share } from '../core/tensors.js';
+import { courseCount, nodeCount, type Dataset } from './dataset.js';
+import { groupRows } from './reader/group.js';
+import { textAt } from './texts.js';
+
+export type Runs = {
+  /** Course -> the first of its runs. */
+  firstRun: Uint32Array;
+  /** That first run -> all of them. */
+  runs: Lists;
+};
+
+/** Nothing, if every course has one run. Prerequisites are not compared, since each run names its own year's. */
+export function findRuns(data: Dataset): Runs | undefined {
+  const courses = courseCount(data);
+  const { heads, relations, tails } = data.facts;
+  const starts = groupRows(heads, nodeCount(data)).offsets;
+  const keyOf = (course: number, name: string): string => {
+    let key = '';
+    for (let fact = starts[course]; fact < starts[course + 1]; fact++) {
+      if (tails[fact] >= courses) key += `${relations[fact]}:${tails[fact]},`;
+    }
+    return `${key} ${name}`;
+  };
+
+  const firstRun = range(courses);
+  const [byName, byKey] = [new Map<string, number>(), new Map<string, number>()];
+  let repeats = 0;
+  for (let course = 0; course < courses; course++) {
+    const name = textAt(data.names, course).toLowerCase();
+    const namesake = byName.get(name);
+    if (name) byName.set(name, course);
+    if (namesake === undefined) continue;
+    byKey.set(keyOf(namesake, name), firstRun[namesake]);
+    firstRun[course] = byKey.get(keyOf(course, name)) ?? course;
+    if (firstRun[course] !== course) repeats++;
+  }
+  return repeats ? share({ firstRun, runs: groupRows(firstRun, courses) }) : undefined;
+}
