@@ -1,5 +1,5 @@
 // The graph that the agent walks in training. Pruning, sampling and the reward are native: see agent.cpp,
-// rollout.cpp and reward.cpp in native/cpu/star.
+// rollout.cpp and reward.cpp in native/cpu/methods/star.
 import type { Catalogue } from '../../data/catalogue.js';
 import { close, operation, type Handle } from '../../engine/addon.js';
 import type { Lists } from '../../core/ragged.js';

@@ -1,4 +1,4 @@
-// The actor and the critic, on one trunk. native/cpu/methods/star/policy.cpp evaluates the same actor in rollouts.
+// The actor and the critic, on one trunk. native/cpu/methods/star/policy.cpp evaluates the same actor.
 import { dense, Parameters, tf, zeros, type Layer } from '../../tensor/index.js';
 import { attend } from './attention.js';
 import type { StarConfig } from './config.js';

@@ -2,6 +2,7 @@
 // and training's rollouts both stand on it.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cpu/graph/beam.h"
@@ -44,7 +45,9 @@ struct Choice {
 class Agent {
  public:
   // With no policy, every action is as likely as any other, and ties fall at random.
-  Agent(const Environment& environment, Policy* policy) : environment_(environment), policy_(policy) {}
+  Agent(const Environment& environment, const PackedPolicy* policy) : environment_(environment) {
+    if (policy != nullptr) policy_.emplace(*policy);
+  }
 
   // Works out the choices of the beam's paths from `first` up to `end`, among the steps that its rules admit.
   void consider(const Beam& beam, Span<const Walker> walkers, size_t first, size_t end);
@@ -57,7 +60,7 @@ class Agent {
   void choose(size_t listed, Floats preference, uint64_t tie_seed);
 
   const Environment& environment_;
-  Policy* policy_;
+  std::optional<Policy> policy_;
   size_t first_path_ = 0;
   Actions listed_, executable_;  // of all the paths, after the first layer of pruning and after the second
   std::vector<size_t> listed_offsets_, executable_offsets_;

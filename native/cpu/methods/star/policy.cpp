@@ -1,10 +1,14 @@
 #include "cpu/methods/star/policy.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "core/parallel.h"
 #include "core/scratch.h"
-#include "cpu/kernels/gemm.h"
 #include "cpu/kernels/rows.h"
+
+#define KGTRAIL_SIMD_SOURCE "cpu/methods/star/policy.simd.h"
+#include "core/simd_targets.h"
 
 namespace kgtrail {
 
@@ -17,45 +21,82 @@ void score_actions(ConstMatrix embeddings, Floats preference, Ids nodes, Ids rel
   }
 }
 
-// Eq. 4, with a residual.
-Matrix LivePolicy::encode(Span<const State> states) {
-  const size_t length = states[0].length, dim = weights_.dim, total = weights_.heads.total();
-  const Matrix tokens = scratch_matrix(tokens_, states.size() * length, dim);
-  for (size_t i = 0; i < tokens.rows; ++i) {
-    std::copy_n(states[i / length].tokens[i % length], dim, tokens.row(i));
-  }
-  if (total > 0) {
-    const Matrix projected = scratch_matrix(projected_, tokens.rows, 3 * total);
-    const Matrix mixed =
-        scratch_matrix(mixed_, tokens.rows + kStateTokens, total);  // attend() pads the last state
-    gemm(tokens, Transpose::kNo, weights_.project, Transpose::kNo, projected);
-    for (size_t first = 0; first < tokens.rows; first += length) {
-      const float* rows[kStateTokens];
-      for (size_t i = 0; i < length; ++i) rows[i] = projected.row(first + i);
-      attend(weights_.heads, {rows, length}, mixed.row(first));
+PackedPolicy::PackedPolicy(const PolicyWeights& weights)
+    : weights(weights), project(weights.project), layers(weights.layers.size()) {
+  const ConstMatrix first = weights.layers[0].weights;
+  const size_t total = weights.heads.total();
+  std::vector<float> folded;
+  const Matrix by_heads = scratch_matrix(folded, kStateTokens * total, first.cols);
+  // On all threads, since training packs the weights anew for each batch.
+  parallel_for(kStateTokens, 1, [&](Chunk chunk) {
+    for (size_t place = chunk.begin; place < chunk.end; ++place) {
+      shares[place] = PackedMatrix(first.row_range(place * weights.dim, weights.dim));
+      gemm(weights.output, shares[place], by_heads.row_range(place * total, total));
     }
-    gemm(mixed.row_range(0, tokens.rows), Transpose::kNo, weights_.output, Transpose::kNo, tokens,
-         {.accumulate = true});
-  }
-  return {tokens.data, states.size(), length * dim};
+  });
+  parallel_for(layers.size(), 1, [&](Chunk chunk) {
+    for (size_t l = chunk.begin; l < chunk.end; ++l)
+      layers[l] = PackedMatrix(l == 0 ? by_heads : weights.layers[l].weights);
+  });
 }
 
-ConstMatrix LivePolicy::preferences(Span<const State> states) {
-  Matrix units = encode(states);
-  size_t first_unit = 0;
-  for (size_t l = 0; l < weights_.layers.size(); ++l) {
-    const auto& [weights, bias] = weights_.layers[l];
-    const bool hidden = l + 1 < weights_.layers.size();
-    const Matrix next = scratch_matrix(units_[l % 2], states.size(), weights.cols);
-    // Missing tokens are zeros, so their rows of the first layer are left out.
-    gemm(units, Transpose::kNo, weights.row_range(0, units.cols), Transpose::kNo, next,
-         {bias.data(), hidden ? Activation::kElu : Activation::kNone});
+// From each distinct token at one place of the states to its share of the first layer, and then its query,
+// key and value. A token is known by its address.
+void Policy::project(Span<const State> states, size_t place) {
+  const size_t mask = std::bit_ceil(4 * states.size()) - 1;
+  slots_.assign(mask + 1, kNone);
+  rows_.resize(states.size());
+  distinct_.clear();
+  for (size_t s = 0; s < states.size(); ++s) {
+    if (place >= states[s].length) continue;
+    const float* token = states[s].tokens[place];
+    size_t slot = (reinterpret_cast<uintptr_t>(token) * 0x9e3779b97f4a7c15 >> 32) & mask;
+    while (slots_[slot] != kNone && distinct_[slots_[slot]] != token) slot = (slot + 1) & mask;
+    if (slots_[slot] == kNone) {
+      slots_[slot] = static_cast<uint32_t>(distinct_.size());
+      distinct_.push_back(token);
+    }
+    rows_[s] = slots_[slot];
+  }
+
+  const size_t width = packed_.shares[place].cols(), attended = packed_.project.cols();
+  const Matrix tokens = scratch_matrix(tokens_, distinct_.size(), packed_.weights.dim);
+  for (size_t i = 0; i < tokens.rows; ++i) std::copy_n(distinct_[i], tokens.cols, tokens.row(i));
+  const Matrix projected = scratch_matrix(projected_[place], tokens.rows, width + attended);
+  gemm(tokens, packed_.shares[place], projected.col_range(0, width));
+  gemm(tokens, packed_.project, projected.col_range(width, attended));
+  for (size_t s = 0; s < states.size(); ++s) {
+    if (place < states[s].length) projections_[s][place] = projected.row(rows_[s]);
+  }
+}
+
+ConstMatrix Policy::preferences(Span<const State> states) {
+  const PolicyWeights& weights = packed_.weights;
+  projections_.resize(states.size());
+  for (size_t place = 0; place < kStateTokens; ++place) project(states, place);
+
+  const size_t width = packed_.layers[0].cols();
+  Matrix units = scratch_matrix(mixed_, states.size(), packed_.layers[0].rows());
+  const Matrix first = scratch_matrix(units_[0], states.size(), width);
+  for (size_t s = 0; s < states.size(); ++s) {
+    const Span<const float*> tokens(projections_[s].data(), states[s].length);
+    KGTRAIL_SIMD(sum_rows)(tokens, width, first.row(s));
+    for (const float*& token : tokens) token += width;
+    attend(weights.heads, tokens, units.row(s));
+  }
+
+  for (size_t l = 0, first_unit = 0; l < packed_.layers.size(); ++l) {
+    const bool hidden = l + 1 < packed_.layers.size();
+    const Matrix next =
+        l == 0 ? first : scratch_matrix(units_[l % 2], states.size(), packed_.layers[l].cols());
+    gemm(units, packed_.layers[l], next,
+         {weights.layers[l].bias.data(), hidden ? Activation::kElu : Activation::kNone, l == 0});
     for (size_t s = 0; hidden && s < states.size(); ++s) {
       if (states[s].dropout == nullptr) continue;
-      std::transform(next.row(s), next.row(s + 1), states[s].dropout + first_unit, next.row(s),
+      std::transform(next.row(s), next.row(s) + next.cols, states[s].dropout + first_unit, next.row(s),
                      std::multiplies<>());
     }
-    first_unit += weights.cols;
+    first_unit += next.cols;
     units = next;
   }
   return units;

@@ -1,4 +1,4 @@
-// The forward pass of StAR's actor. src/methods/star/network.ts defines the same network for training.
+// The forward pass of StAR's actor, for search and rollouts. src/methods/star/network.ts has its gradients.
 //
 // Shapes: D is an embedding's width, A that of all attention heads together, R the number of relations.
 #pragma once
@@ -8,6 +8,7 @@
 
 #include "core/host_device.h"
 #include "cpu/graph/move.h"
+#include "cpu/kernels/gemm.h"
 #include "cpu/methods/star/attention.h"
 
 namespace kgtrail {
@@ -56,28 +57,33 @@ KGTRAIL_HOST_DEVICE inline size_t relation_column(uint32_t relation, size_t dim,
 // Eq. 6 for each of a state's actions. A self-loop, if there is one, comes last.
 void score_actions(ConstMatrix embeddings, Floats preference, Ids nodes, Ids relations, float* scores);
 
+// The weights, rearranged. The first layer is linear in the tokens and in the attention's heads, so W^O is
+// multiplied into it ahead of time. Immutable, and shared by all threads. It views the biases of `weights`.
+struct PackedPolicy {
+  explicit PackedPolicy(const PolicyWeights& weights);
+
+  PolicyWeights weights;
+  PackedMatrix project;
+  std::array<PackedMatrix, kStateTokens> shares;  // from the token at each place to the first layer
+  std::vector<PackedMatrix> layers;               // the first takes the heads of all tokens
+};
+
 // One thread's way to evaluate a policy. A state's preference does not depend on the states beside it.
 class Policy {
  public:
-  virtual ~Policy() = default;
+  explicit Policy(const PackedPolicy& packed) : packed_(packed) {}
 
   // A row for each state, valid until the next call.
-  virtual ConstMatrix preferences(Span<const State> states) = 0;
-};
-
-// Reads the weights where they lie, so that rollouts see each step of the optimiser.
-class LivePolicy final : public Policy {
- public:
-  explicit LivePolicy(const PolicyWeights& weights) : weights_(weights) {}
-
-  // The states must have one length.
-  ConstMatrix preferences(Span<const State> states) override;
+  ConstMatrix preferences(Span<const State> states);
 
  private:
-  Matrix encode(Span<const State> states);
+  void project(Span<const State> states, size_t place);
 
-  const PolicyWeights& weights_;
-  std::vector<float> tokens_, projected_, mixed_, units_[2];
+  const PackedPolicy& packed_;
+  std::vector<std::array<const float*, kStateTokens>> projections_;  // of each state
+  std::vector<const float*> distinct_;
+  std::vector<uint32_t> slots_, rows_;
+  std::vector<float> tokens_, projected_[kStateTokens], mixed_, units_[2];
 };
 
 }  // namespace kgtrail

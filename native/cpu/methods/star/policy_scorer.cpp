@@ -16,9 +16,6 @@ size_t end_of_start(const BeamPaths& paths, size_t path) {
 
 }  // namespace
 
-PolicyScorer::PolicyScorer(const Environment& environment, const PackedPolicy* policy)
-    : environment_(environment), agent_(environment, policy ? &policy_.emplace(*policy) : nullptr) {}
-
 Span<const Walker> PolicyScorer::walkers_for(const Beam& beam) {
   if (!walkers_.empty()) return walkers_;
   if (beam.hop() == 0) {

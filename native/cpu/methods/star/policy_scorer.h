@@ -1,10 +1,7 @@
 // Beam search under StAR's policy: a path scores the product of its steps' probabilities.
 #pragma once
 
-#include <optional>
-
 #include "cpu/methods/star/agent.h"
-#include "cpu/methods/star/folded_policy.h"
 
 namespace kgtrail {
 
@@ -12,9 +9,8 @@ namespace kgtrail {
 class PolicyScorer final : public StepScorer {
  public:
   // With no policy, a uniform one. Both arguments must outlive it.
-  PolicyScorer(const Environment& environment, const PackedPolicy* policy);
-  PolicyScorer(const PolicyScorer&) = delete;
-  PolicyScorer& operator=(const PolicyScorer&) = delete;
+  PolicyScorer(const Environment& environment, const PackedPolicy* policy)
+      : environment_(environment), agent_(environment, policy) {}
 
   // One for each start of the next search. With none, each start walks as the graph's node that it is.
   void set_walkers(Span<const Walker> walkers) { walkers_ = walkers; }
@@ -27,7 +23,6 @@ class PolicyScorer final : public StepScorer {
   size_t width_that_reaches(size_t wanted);
 
   const Environment& environment_;
-  std::optional<FoldedPolicy> policy_;
   Agent agent_;
   Span<const Walker> walkers_;
   std::vector<Walker> node_walkers_;

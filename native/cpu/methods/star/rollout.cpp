@@ -31,9 +31,9 @@ uint32_t draw(Floats probabilities, Random random) {
 // Takes one action from each state, and notes what there was to choose from.
 class Sampler final : public StepScorer {
  public:
-  Sampler(const Environment& environment, const PolicyWeights& weights, Span<const Walker> walkers,
+  Sampler(const Environment& environment, const PackedPolicy& policy, Span<const Walker> walkers,
           Span<Decision> decisions)
-      : policy_(weights), agent_(environment, &policy_), walkers_(walkers), decisions_(decisions) {}
+      : agent_(environment, &policy), walkers_(walkers), decisions_(decisions) {}
 
   void expand(Beam& beam) override {
     const size_t hops = decisions_.size() / walkers_.size();
@@ -53,7 +53,6 @@ class Sampler final : public StepScorer {
   }
 
  private:
-  LivePolicy policy_;
   Agent agent_;
   Span<const Walker> walkers_;
   Span<Decision> decisions_;
@@ -64,7 +63,7 @@ class Rollout {
   Rollout(const CourseEnvironment& world, const PolicyWeights& weights, const RolloutSettings& settings,
           Ids learners, const NetworkInputs& inputs)
       : world_(world),
-        weights_(weights),
+        policy_(weights),
         settings_(settings),
         learners_(learners),
         inputs_(inputs),
@@ -82,7 +81,7 @@ class Rollout {
       starts.push_back(world_.node_of(learners_[episode]));
       set_out(episode, Random(seed, episode).bits());
     }
-    Sampler sampler(world_.environment, weights_, Span<const Walker>(walkers_).subspan(first, count),
+    Sampler sampler(world_.environment, policy_, Span<const Walker>(walkers_).subspan(first, count),
                     Span<Decision>(decisions_).subspan(first * hops_, count * hops_));
     Beam().search(starts, rules_for(learners_.subspan(first, count)), sampler);
     for (size_t episode = first; episode < first + count; ++episode) record(episode);
@@ -135,15 +134,16 @@ class Rollout {
       const State state =
           state_of(world_.environment, walkers_[episode], nodes.first(hop + 1), relations.first(hop + 1));
       float* token = inputs_.tokens.row(episode * hops_ + hop);
-      for (size_t i = 0; i < state.length; ++i) token = std::copy_n(state.tokens[i], weights_.dim, token);
-      std::fill_n(token, (kStateTokens - state.length) * weights_.dim, 0.0f);
+      for (size_t i = 0; i < state.length; ++i)
+        token = std::copy_n(state.tokens[i], policy_.weights.dim, token);
+      std::fill_n(token, (kStateTokens - state.length) * policy_.weights.dim, 0.0f);
     }
     Reward(world_.catalogue, world_.scorer, settings_.reward)
         .pay(nodes, relations, &episodes_.rewards[episode * hops_]);
   }
 
   const CourseEnvironment& world_;
-  const PolicyWeights& weights_;
+  const PackedPolicy policy_;
   const RolloutSettings& settings_;
   Ids learners_;
   NetworkInputs inputs_;
