@@ -15,22 +15,27 @@ const layers = [
   'core',
 ];
 
-const layerRules = layers.slice(1).map((layer, above) => ({
-  files: [`src/${layer}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${layers.slice(0, above + 1).join('|')})/`,
-            message: `src/${layer} may import only from the layers below it.`,
-          },
-        ],
-      },
-    ],
-  },
-}));
+const upward = (layer) => ({
+  regex: `^(\\.\\./)+(${layers.slice(0, layers.indexOf(layer)).join('|')})/`,
+  message: `src/${layer} may import only from the layers below it.`,
+});
+const intoMethod = (regex) => ({
+  regex,
+  message: "A method's folder is its own. Use the registry or, from another method, its index.js.",
+});
+const forbid = (files, ...patterns) => ({
+  files: [files],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+// Of several entries that match a file, the last one counts.
+const fromOutside = intoMethod('/methods/[^/]+/');
+const importRules = [
+  forbid('src/**', fromOutside),
+  ...layers.slice(1).map((layer) => forbid(`src/${layer}/**`, upward(layer), fromOutside)),
+  forbid('src/methods/*', upward('methods'), fromOutside, intoMethod('^\\./[^/]+/')),
+  forbid('src/methods/*/*', upward('methods'), fromOutside, intoMethod('^\\.\\./[^./]+/(?!index\\.js$)')),
+];
 
 export default ts.config(
   { ignores: ['build*/', 'dist/', 'bench/out/'] },
@@ -44,5 +49,5 @@ export default ts.config(
     files: ['src/**/*.{ts,tsx}', 'bench/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  layerRules,
+  importRules,
 );

@@ -2,6 +2,8 @@ import type { z } from 'zod';
 import type { Catalogue } from '../data/catalogue.js';
 import type { Dataset, Vocabulary } from '../data/dataset.js';
 import type { Tensors } from '../core/tensors.js';
+import type { Policy } from '../engine/beam-search.js';
+import type { Embeddings } from '../engine/transe.js';
 
 export type Metrics = Record<string, number>;
 
@@ -62,6 +64,16 @@ export interface Input {
   catalogue: Catalogue;
 }
 
+/** What a method adds to `model.engine()`. */
+export interface EngineParts {
+  /** Of `transe`, and of StAR and its ancestors. */
+  embeddings?: Embeddings;
+  /** Of StAR and its ancestors. */
+  policy?: Policy;
+  /** The most facts, and the most enrolments, that one node of the graph keeps. */
+  hubLimit?: number;
+}
+
 export interface Method<Config extends object = object, Weights extends Tensors = Tensors> {
   /** One line, for --help and the reference. */
   readonly summary: string;
@@ -74,6 +86,7 @@ export interface Method<Config extends object = object, Weights extends Tensors 
 
   /** Brings the weights up to today's data without retraining networks, keeping nothing of who has left. */
   update(previous: Previous<Weights>, input: Input, config: Config, run: Run): Promise<Weights>;
+  engine?(weights: Weights, config: Config): EngineParts;
   /** Today's form of the weights that a model file of this format holds. */
   migrate?(saved: Tensors, version: number): Weights;
 }

@@ -3,26 +3,17 @@ import type { Catalogue } from '../data/catalogue.js';
 import { findNode, findRelation, nodeCount, typeOf, type Vocabulary } from '../data/dataset.js';
 import { textAt } from '../data/texts.js';
 import { operation } from '../engine/addon.js';
-import type { Policy } from '../engine/beam-search.js';
 import { checkWhole, reject } from '../core/checks.js';
 import { edgesOf, type Csr } from '../engine/csr.js';
 import { Graph } from '../engine/graph.js';
 import { NONE } from '../core/tensors.js';
-import type { Embeddings } from '../engine/transe.js';
-import type { StarConfig } from '../methods/star/config.js';
-import type { StarWeights } from '../methods/star/weights.js';
-import type { EmbeddingConfig } from '../methods/transe/config.js';
-import type { Embeddings as Tables } from '../methods/transe/embeddings.js';
+import type { EngineParts, Method } from '../methods/method.js';
 import { UnknownIdError } from './queries.js';
 import type { StoredModel } from './stored.js';
 
-export interface ModelEngine {
+export interface ModelEngine extends Omit<EngineParts, 'hubLimit'> {
   /** Courses, then attributes, then learners, with every fact and enrolment in both directions. */
   graph: Graph;
-  /** Of `transe`, and of StAR and its ancestors. */
-  embeddings?: Embeddings;
-  /** Of StAR and its ancestors. */
-  policy?: Policy;
   /** The number of a node. Its type is `course`, `learner` or an attribute's. */
   node(type: string, id: string): number;
   label(node: number): { type: string; id: string };
@@ -30,22 +21,12 @@ export interface ModelEngine {
   relation(name: string): number;
 }
 
-/** The most facts, and the most enrolments, that one node keeps, unless the method has a limit of its own. */
+/** For a method with no limit of its own. */
 const HUB_LIMIT = 2 ** 20;
 
 const buildWalkGraph = operation<{ catalogue: Catalogue; enrolled: number; hubLimit: number }, Csr>(
   'buildWalkGraph',
 );
-
-function learned({ info, tensors }: StoredModel): Pick<ModelEngine, 'embeddings' | 'policy'> {
-  if (info.ranker === 'transe')
-    return { embeddings: { dim: (info.config as EmbeddingConfig).dim, ...(tensors as Tables) } };
-  if (info.ranker !== 'star') return {};
-  const config = info.config as StarConfig;
-  const { embeddings: tables, policy: weights } = tensors as StarWeights;
-  const embeddings = { dim: config.embedding.dim, ...tables };
-  return { embeddings, policy: weights && { embeddings, weights, config } };
-}
 
 function numbering(vocabulary: Vocabulary): Pick<ModelEngine, 'node' | 'label' | 'relation'> {
   const learners = { name: 'learner', first: nodeCount(vocabulary), ids: vocabulary.learners };
@@ -70,10 +51,9 @@ function numbering(vocabulary: Vocabulary): Pick<ModelEngine, 'node' | 'label' |
   };
 }
 
-export function engineOf(stored: StoredModel): ModelEngine {
-  const { info, vocabulary, catalogue } = stored;
-  const hubLimit = info.ranker === 'star' ? (info.config as StarConfig).hubLimit : HUB_LIMIT;
+export function engineOf({ info, vocabulary, catalogue, tensors }: StoredModel, method: Method): ModelEngine {
+  const { hubLimit = HUB_LIMIT, ...learned } = method.engine?.(tensors, info.config) ?? {};
   const rows = buildWalkGraph({ catalogue, enrolled: 2 * vocabulary.relations.length, hubLimit });
   const graph = Graph.fromEdges({ nodes: rows.offsets.length - 1, ...edgesOf(rows) });
-  return { graph, ...learned(stored), ...numbering(vocabulary) };
+  return { graph, ...learned, ...numbering(vocabulary) };
 }

@@ -5,7 +5,9 @@ import { checkFields, checkWhole, reject } from '../core/checks.js';
 import type { Device } from '../engine/device.js';
 import { InputError } from '../core/errors.js';
 import { NONE } from '../core/tensors.js';
+import type { Method } from '../methods/method.js';
 import { Recommender, type FlatLists, type NumberedQuery } from '../methods/recommender.js';
+import { loadMethod } from '../methods/registry.js';
 import { engineOf, type ModelEngine } from './engine.js';
 import { JsonLists } from './json-lists.js';
 import { Labels } from './labels.js';
@@ -39,6 +41,7 @@ interface Slice {
 
 interface Parts {
   stored: StoredModel;
+  method: Method;
   recommender: Recommender;
   labels: Labels;
   objects: ObjectLists;
@@ -75,9 +78,10 @@ export class Model {
     const objects = new ObjectLists(labels, new Sentences(stored, labels, templates));
     const json = new JsonLists(stored, labels, templates);
     const { catalogue, tensors, info } = stored;
-    const source = { catalogue, tensors, ranker: info.ranker, config: info.config };
+    const method = await loadMethod(info.method);
+    const source = { catalogue, tensors, ranker: method.ranker, config: info.config };
     const recommender = await Recommender.open({ ...source, device, threads: threadCount(threads) });
-    return new Model({ stored, recommender, labels, objects, json }, { ...options });
+    return new Model({ stored, method, recommender, labels, objects, json }, { ...options });
   }
 
   get #open(): Parts {
@@ -188,7 +192,7 @@ export class Model {
 
   /** Builds its graph for `kgtrail/engine`, and hands over its embeddings and policy. */
   engine(): ModelEngine {
-    return engineOf(this.#open.stored);
+    return engineOf(this.#open.stored, this.#open.method);
   }
 
   close(): void {

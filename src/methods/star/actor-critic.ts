@@ -5,7 +5,7 @@ import { Random } from '../../core/random.js';
 import { range } from '../../core/tensors.js';
 import { Adam, useBackend } from '../../tensor/index.js';
 import type { Metrics, Run } from '../method.js';
-import type { Embeddings } from '../transe/embeddings.js';
+import type { Embeddings } from '../transe/index.js';
 import type { StarConfig } from './config.js';
 import { Environment, type Episodes } from './environment.js';
 import { actorCriticLoss } from './loss.js';

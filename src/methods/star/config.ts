@@ -1,7 +1,7 @@
 // StAR's settings. The paper's ablations and its two ancestors are values of these, not code of their own.
 import { z } from 'zod';
 import { between, positive, whole } from '../numbers.js';
-import { embeddingSchema, PUBLISHED_EMBEDDING } from '../transe/config.js';
+import { embeddingSchema, PUBLISHED_EMBEDDING } from '../transe/index.js';
 
 const MAX_ACTIONS = 4096;
 const MAX_FRONTIER = 2 ** 14;

@@ -3,7 +3,7 @@
 import type { Catalogue } from '../../data/catalogue.js';
 import { close, operation, type Handle } from '../../engine/addon.js';
 import type { Lists } from '../../core/ragged.js';
-import type { Embeddings } from '../transe/embeddings.js';
+import type { Embeddings } from '../transe/index.js';
 import type { StarConfig } from './config.js';
 import type { PolicyWeights } from './weights.js';
 

@@ -1,7 +1,6 @@
 // StAR, and its ancestors PGPR and UPGPR, which differ from it only in their settings.
 import type { Method } from '../method.js';
-import { trainEmbeddings } from '../transe/embeddings.js';
-import { relationRows, updateEmbeddings } from '../transe/update.js';
+import { relationRows, trainEmbeddings, updateEmbeddings } from '../transe/index.js';
 import { pgprSchema, starSchema, upgprSchema, type StarConfig } from './config.js';
 import { remapPolicy, type StarWeights } from './weights.js';
 
@@ -29,6 +28,11 @@ export const star: Star = {
       embeddings,
       policy: remapPolicy(policy, config.embedding.dim, relationRows(before, input.data)),
     };
+  },
+
+  engine({ embeddings: tables, policy: weights }, config) {
+    const embeddings = { dim: config.embedding.dim, ...tables };
+    return { embeddings, policy: weights && { embeddings, weights, config }, hubLimit: config.hubLimit };
   },
 };
 

@@ -1,6 +1,6 @@
 // What a StAR model holds.
 import { NONE, sharedArray } from '../../core/tensors.js';
-import type { Embeddings } from '../transe/embeddings.js';
+import type { Embeddings } from '../transe/index.js';
 
 type Dense = { weight: Float32Array; bias: Float32Array };
 
@@ -22,7 +22,7 @@ export function remapPolicy(policy: PolicyWeights, dim: number, from: Uint32Arra
     ...Array.from(from, (relation) => (relation === NONE ? NONE : dim + relation)),
     width - 1,
   ];
-  const carry = (values: Float32Array): Float32Array => {
+  const remap = (values: Float32Array): Float32Array => {
     const remapped = sharedArray(Float32Array, (values.length / width) * columns.length);
     remapped.forEach((_, i) => {
       const column = columns[i % columns.length];
@@ -30,5 +30,5 @@ export function remapPolicy(policy: PolicyWeights, dim: number, from: Uint32Arra
     });
     return remapped;
   };
-  return { ...policy, actor: { weight: carry(policy.actor.weight), bias: carry(policy.actor.bias) } };
+  return { ...policy, actor: { weight: remap(policy.actor.weight), bias: remap(policy.actor.bias) } };
 }

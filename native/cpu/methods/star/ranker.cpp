@@ -6,7 +6,7 @@
 #include "cpu/kernels/rows.h"
 #include "cpu/kernels/sparse_index.h"
 #include "cpu/methods/star/reasons.h"
-#include "cpu/methods/transe/reasons.h"
+#include "cpu/methods/transe/index.h"
 
 namespace kgtrail {
 namespace {

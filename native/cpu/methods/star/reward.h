@@ -1,7 +1,7 @@
 // StAR's structure-aware reward (Eq. 8-14), and the final rewards of the methods that it is compared with.
 #pragma once
 
-#include "cpu/methods/transe/courses.h"
+#include "cpu/methods/transe/index.h"
 #include "cpu/serving/catalogue.h"
 
 namespace kgtrail {

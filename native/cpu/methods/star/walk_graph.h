@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/methods/star/agent.h"
-#include "cpu/methods/transe/courses.h"
+#include "cpu/methods/transe/index.h"
 #include "cpu/serving/catalogue.h"
 
 namespace kgtrail {

@@ -1,0 +1,5 @@
+// All that other methods may use of TransE.
+#pragma once
+
+#include "cpu/methods/transe/courses.h"
+#include "cpu/methods/transe/reasons.h"
