@@ -5,7 +5,9 @@
 #include "binding/graph.h"
 #include "binding/operation.h"
 #include "binding/ranker.h"
+#include "binding/sentences.h"
 #include "core/error.h"
+#include "cpu/serving/list_writer.h"
 
 namespace kgtrail {
 namespace {
@@ -20,11 +22,16 @@ struct Served {
   Catalogue catalogue;
   std::unique_ptr<Ranker> ranker;
   std::optional<Recommender> recommender;
+  std::optional<Sentences> sentences;
 };
+
+enum class Form { kFlat, kWorded, kJson, kLines };
 
 Work open_recommender(const Arguments& args) {
   auto served = std::make_shared<Served>();
   served->catalogue = read_catalogue(args.object("catalogue"));
+  if (args.has("wording"))
+    served->sentences.emplace(read_sentences(served->catalogue, args.object("wording")));
   return [served, build = read_ranker(served->catalogue, args)] {
     served->ranker = build();
     served->recommender.emplace(served->catalogue, *served->ranker);
@@ -81,18 +88,30 @@ std::vector<uint32_t> flatten(const std::vector<Step>& steps) {
   return numbers;
 }
 
+Result flat_result(Recommendations lists) {
+  return Result()
+      .set("offsets", std::move(lists.offsets))
+      .set("courses", std::move(lists.courses))
+      .set("scores", std::move(lists.scores))
+      .set("reached", std::move(lists.reached))
+      .set("reasonOffsets", std::move(lists.reason_offsets))
+      .set("pathOffsets", std::move(lists.paths.offsets))
+      .set("steps", flatten(lists.paths.steps));
+}
+
 Work recommend(const Arguments& args) {
   Served& served = args.handle<Served>("handle");
-  return [&served, queries = read_queries(served.catalogue, args)] {
+  const Form form = args.choice<Form>("form", {"flat", "worded", "json", "lines"});
+  require(form == Form::kFlat || served.sentences,
+          "Expected a recommender that was opened with its wording.");
+  return [&served, form, queries = read_queries(served.catalogue, args)]() -> Result {
     Recommendations lists = served.recommender->recommend(queries);
-    return Result()
-        .set("offsets", std::move(lists.offsets))
-        .set("courses", std::move(lists.courses))
-        .set("scores", std::move(lists.scores))
-        .set("reached", std::move(lists.reached))
-        .set("reasonOffsets", std::move(lists.reason_offsets))
-        .set("pathOffsets", std::move(lists.paths.offsets))
-        .set("steps", flatten(lists.paths.steps));
+    if (form == Form::kFlat) return flat_result(std::move(lists));
+    const ListWriter writer{*served.sentences, served.ranker->is_personal(), queries, lists};
+    if (form == Form::kJson) return Result().set("lists", writer.json());
+    if (form == Form::kLines) return Result().set("bytes", writer.lines());
+    std::vector<std::string> texts = writer.texts();
+    return flat_result(std::move(lists)).set("texts", std::move(texts));
   };
 }
 

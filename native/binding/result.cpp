@@ -15,6 +15,12 @@ struct Converter {
   Napi::Value operator()(bool flag) const { return Napi::Boolean::New(env, flag); }
   Napi::Value operator()(const std::string& text) const { return Napi::String::New(env, text); }
 
+  Napi::Value operator()(std::vector<std::string> texts) const {
+    auto array = Napi::Array::New(env, texts.size());
+    for (uint32_t i = 0; i < texts.size(); ++i) array.Set(i, texts[i]);
+    return array;
+  }
+
   template <class T>
   Napi::Value operator()(std::vector<T> values) const {
     auto array = Napi::TypedArrayOf<T>::New(env, values.size(), kArrayType<T>);

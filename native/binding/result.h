@@ -13,10 +13,11 @@ namespace kgtrail {
 
 class Result {
  public:
-  using Value = std::variant<double, bool, std::string, std::vector<float>, std::vector<double>,
-                             std::vector<uint8_t>, std::vector<int32_t>, std::vector<uint32_t>, Handle>;
+  using Value =
+      std::variant<double, bool, std::string, std::vector<float>, std::vector<double>, std::vector<uint8_t>,
+                   std::vector<int32_t>, std::vector<uint32_t>, std::vector<std::string>, Handle>;
 
-  // Numbers are doubles; a vector becomes a typed array.
+  // Numbers are doubles; a vector of them becomes a typed array.
   Result&& set(const char* name, Value value) &&;
   void set(const char* name, Value value) &;
 

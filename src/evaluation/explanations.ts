@@ -5,8 +5,8 @@ import { listAt, listLength } from '../core/ragged.js';
 import { Random } from '../core/random.js';
 import { NONE } from '../core/tensors.js';
 import type { Input } from '../methods/method.js';
-import { LEARNER, type FlatLists, type Recommends } from '../methods/recommender.js';
-import { relationName } from '../model/labels.js';
+import { LEARNER, TAKEN_NEXT, type FlatLists, type Recommends } from '../methods/recommender.js';
+import { pathRelations } from '../model/labels.js';
 import { mean } from './intervals.js';
 
 /** Means, each from 0 to 1; one that has no case to rest on is left out. docs/evaluation.md defines them. */
@@ -59,7 +59,8 @@ function neighbours({ facts }: Catalogue, node: number): Uint32Array {
 
 /** There and back along one relation is named once: "teacher", not "teacher > teacher". */
 function pathType(data: Dataset, { relations }: Result): string {
-  const names = relations.map((relation) => relationName(data, relation));
+  const known = pathRelations(data);
+  const names = relations.map((relation) => known[(relation - TAKEN_NEXT) | 0].name);
   return names.filter((name, i) => name !== names[i - 1]).join(' > ');
 }
 

@@ -10,6 +10,8 @@ export interface RankerSource extends Threads, OnDevice {
   ranker: string;
   tensors: Tensors;
   config: object;
+  /** What `wordingOf` gives, for any form of lists but the flat one. */
+  wording?: object;
 }
 
 export interface ListOptions {
@@ -48,6 +50,16 @@ export interface FlatLists {
   steps: Uint32Array;
 }
 
+/** What the addon can make of a batch's lists. */
+export interface Forms {
+  flat: FlatLists;
+  /** With the sentence of each reason, in order. A result with no path has one. */
+  worded: FlatLists & { texts: string[] };
+  json: { lists: string[] };
+  /** JSON Lines of learners and their lists, in UTF-8. */
+  lines: { bytes: Uint8Array };
+}
+
 // As in native/cpu/serving/paths.h.
 export const ENROLLED = NONE - 1;
 export const TAKEN_WITH = NONE - 2;
@@ -56,6 +68,7 @@ export const LEARNER = NONE;
 
 interface Batch extends Threads {
   handle: Handle<'recommender'>;
+  form: keyof Forms;
   learners: Uint32Array;
   histories: Lists & { ties?: Uint8Array };
   options: ListOptions[];
@@ -63,7 +76,7 @@ interface Batch extends Threads {
 }
 
 const open = operation<RankerSource, { handle: Handle<'recommender'> }>('openRecommender');
-const recommend = operation<Batch, FlatLists>('recommend');
+const recommend = operation<Batch, Forms[keyof Forms]>('recommend');
 
 function sameOptions(a: ListOptions, b: ListOptions): boolean {
   return (
@@ -93,19 +106,23 @@ export class Recommender {
     return new Recommender(handle, source.threads);
   }
 
-  recommend(queries: readonly NumberedQuery[]): FlatLists {
-    return recommend(this.#pack(queries, this.threads));
+  recommend<F extends keyof Forms = 'flat'>(queries: readonly NumberedQuery[], form?: F): Forms[F] {
+    return recommend(this.#pack(queries, form, this.threads)) as Forms[F];
   }
 
-  async recommendAsync(queries: readonly NumberedQuery[], threads = this.threads): Promise<FlatLists> {
-    return recommend.async(this.#pack(queries, threads));
+  async recommendAsync<F extends keyof Forms = 'flat'>(
+    queries: readonly NumberedQuery[],
+    form?: F,
+    threads = this.threads,
+  ): Promise<Forms[F]> {
+    return (await recommend.async(this.#pack(queries, form, threads))) as Forms[F];
   }
 
   close(): void {
     close({ handle: this.#handle });
   }
 
-  #pack(queries: readonly NumberedQuery[], threads: number): Batch {
+  #pack(queries: readonly NumberedQuery[], form: keyof Forms = 'flat', threads: number): Batch {
     const learners = new Uint32Array(queries.length);
     const optionOf = new Uint32Array(queries.length);
     const offsets = new Uint32Array(queries.length + 1);
@@ -121,6 +138,6 @@ export class Recommender {
     const ties = queries.some((query) => query.ties) ? new Uint8Array(values.length) : undefined;
     queries.forEach((query, i) => query.ties && ties?.set(query.ties, offsets[i]));
     const histories = { offsets, values, ties };
-    return { handle: this.#handle, threads, learners, histories, options, optionOf };
+    return { handle: this.#handle, threads, form, learners, histories, options, optionOf };
   }
 }

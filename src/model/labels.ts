@@ -1,9 +1,8 @@
 // What the numbers in the addon's paths stand for, looked up once each.
-import { courseCount, typeOf, type Vocabulary } from '../data/dataset.js';
+import { courseCount, nodeCount, typeOf, type Vocabulary } from '../data/dataset.js';
 import { textAt } from '../data/texts.js';
 import { listLength } from '../core/ragged.js';
 import { TAKEN_NEXT, TAKEN_WITH } from '../methods/recommender.js';
-import { Memo } from './memo.js';
 import type { StoredModel } from './stored.js';
 
 export interface Label {
@@ -19,37 +18,40 @@ export function isCounted(relation: number): boolean {
   return relation === TAKEN_WITH || relation === TAKEN_NEXT;
 }
 
-/** Of a step's relation, whichever way it is followed. */
-export function relationName({ relations }: Vocabulary, relation: number): string {
-  if (relation < TAKEN_NEXT) return relations[relation >>> 1]?.name;
-  return relation === TAKEN_WITH ? 'taken_with' : relation === TAKEN_NEXT ? 'taken_next' : 'enrolled';
+export interface PathRelation {
+  name: string;
+  /** It runs against the direction of its fact. */
+  reversed: boolean;
+}
+
+/** Those that stand for learners, and then each of the data's, both ways. */
+export function pathRelations({ relations }: Vocabulary): PathRelation[] {
+  return [
+    ...['taken_next', 'taken_with', 'enrolled', ''].map((name) => ({ name, reversed: false })),
+    ...relations.flatMap(({ name, directed }) => [false, directed].map((reversed) => ({ name, reversed }))),
+  ];
 }
 
 export class Labels {
   readonly courses: number;
   readonly #model: StoredModel;
-  readonly #known = new Memo<Label>();
+  readonly #relations: PathRelation[];
+  #known?: (Label | undefined)[];
 
   constructor(model: StoredModel) {
     this.#model = model;
+    this.#relations = pathRelations(model.vocabulary);
     this.courses = courseCount(model.vocabulary);
   }
 
   /** Of any node but LEARNER. */
   node(node: number): Label {
-    return this.#known.get(node) ?? this.#known.set(node, this.#lookUp(node));
+    this.#known ??= new Array(nodeCount(this.#model.vocabulary));
+    return (this.#known[node] ??= this.#lookUp(node));
   }
 
-  relation(relation: number): string {
-    return relationName(this.#model.vocabulary, relation);
-  }
-
-  isReversed(relation: number): boolean {
-    return (
-      relation < TAKEN_NEXT &&
-      (relation & 1) === 1 &&
-      this.#model.vocabulary.relations[relation >>> 1]?.directed
-    );
+  relation(number: number): PathRelation {
+    return this.#relations[(number - TAKEN_NEXT) | 0];
   }
 
   #lookUp(node: number): Label {

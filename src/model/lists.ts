@@ -1,7 +1,6 @@
-// The addon's flat lists as objects. Each is new, so a caller may change it.
-import { LEARNER, type FlatLists } from '../methods/recommender.js';
+// The addon's lists as objects, around its sentences. Parsing its JSON would take twice as long.
+import { LEARNER, type Forms, type NumberedQuery } from '../methods/recommender.js';
 import { isCounted, type Labels } from './labels.js';
-import type { Sentences } from './sentences.js';
 
 export interface PathStep {
   /** That led here; the first step has none. */
@@ -32,76 +31,50 @@ export interface Recommendation {
   reasons: Reason[];
 }
 
-export class ObjectLists {
-  readonly #labels: Labels;
-  readonly #sentences: Sentences;
+function stepAt(labels: Labels, steps: Uint32Array, at: number, isFirst: boolean): PathStep {
+  const node = steps[at];
+  const by = steps[at + 1];
+  const { name: relation, reversed } = labels.relation(by);
+  if (node === LEARNER) return { relation, type: 'learner' };
+  const { type, id, name } = labels.node(node);
+  if (isFirst) return node < labels.courses ? { type, id, name } : { type, id };
+  if (isCounted(by))
+    return { relation, type, id, name, count: steps[at + 2], of: labels.node(steps[at - 3]).learners };
+  const step: PathStep = node < labels.courses ? { relation, type, id, name } : { relation, type, id };
+  if (reversed) step.reversed = true;
+  return step;
+}
 
-  constructor(labels: Labels, sentences: Sentences) {
-    this.#labels = labels;
-    this.#sentences = sentences;
-  }
+function pathAt(labels: Labels, { pathOffsets, steps }: Forms['worded'], number: number): PathStep[] {
+  const first = pathOffsets[number];
+  const path = new Array<PathStep>(pathOffsets[number + 1] - first);
+  for (let i = 0; i < path.length; i++) path[i] = stepAt(labels, steps, 3 * (first + i), i === 0);
+  return path;
+}
 
-  /**
-   * For lists that pile up. V8 stops copying a literal's objects once it has seen them all survive, but
-   * short-lived ones rule that out for good. So these come from a second instance of this module.
-   */
-  async lasting(): Promise<ObjectLists> {
-    const second: { ObjectLists: typeof ObjectLists } = await import(`${import.meta.url}?lasting`);
-    return new second.ObjectLists(this.#labels, this.#sentences);
-  }
-
-  /** Query q's list. */
-  list(lists: FlatLists, q: number, explained: boolean): Recommendation[] {
-    const { offsets, courses, scores } = lists;
+/** A list for each query. Every object is new, so a caller may change it. */
+export function listsOf(
+  labels: Labels,
+  queries: NumberedQuery[],
+  lists: Forms['worded'],
+): Recommendation[][] {
+  const { offsets, courses, scores, reasonOffsets, texts } = lists;
+  let told = 0;
+  const reasonsOf = (result: number): Reason[] => {
+    const first = reasonOffsets[result];
+    const reasons = new Array<Reason>(reasonOffsets[result + 1] - first);
+    if (reasons.length === 0) return [{ text: texts[told++], path: [] }];
+    for (let i = 0; i < reasons.length; i++)
+      reasons[i] = { text: texts[told++], path: pathAt(labels, lists, first + i) };
+    return reasons;
+  };
+  return queries.map(({ reasons }, q) => {
     const list = new Array<Recommendation>(offsets[q + 1] - offsets[q]);
     for (let rank = 0; rank < list.length; rank++) {
       const result = offsets[q] + rank;
-      const { id, name } = this.#labels.node(courses[result]);
-      list[rank] = {
-        course: id,
-        name,
-        score: scores[result],
-        reasons: explained ? this.#reasons(lists, result) : [],
-      };
+      const { id, name } = labels.node(courses[result]);
+      list[rank] = { course: id, name, score: scores[result], reasons: reasons ? reasonsOf(result) : [] };
     }
     return list;
-  }
-
-  #reasons(lists: FlatLists, result: number): Reason[] {
-    const first = lists.reasonOffsets[result];
-    const count = lists.reasonOffsets[result + 1] - first;
-    if (count === 0) return [{ text: this.#sentences.withoutPath(lists, result), path: [] }];
-    if (count === 1) return [this.#reason(lists, first)];
-    if (count === 2) return [this.#reason(lists, first), this.#reason(lists, first + 1)];
-    return [this.#reason(lists, first), this.#reason(lists, first + 1), this.#reason(lists, first + 2)];
-  }
-
-  #reason({ pathOffsets, steps }: FlatLists, number: number): Reason {
-    const at = 3 * pathOffsets[number];
-    const end = 3 * pathOffsets[number + 1];
-    const start = this.#start(steps[at]);
-    const second = this.#step(steps, at + 3);
-    const path = end - at > 6 ? [start, second, this.#step(steps, at + 6)] : [start, second];
-    for (let i = at + 9; i < end; i += 3) path.push(this.#step(steps, i));
-    return { text: this.#sentences.ofPath(steps, at, end), path };
-  }
-
-  #start(node: number): PathStep {
-    const { type, id, name } = this.#labels.node(node);
-    return node < this.#labels.courses ? { type, id, name } : { type, id };
-  }
-
-  #step(steps: Uint32Array, at: number): PathStep {
-    const labels = this.#labels;
-    const node = steps[at];
-    const relation = labels.relation(steps[at + 1]);
-    if (node === LEARNER) return { relation, type: 'learner' };
-    const { type, id, name } = labels.node(node);
-    if (isCounted(steps[at + 1])) {
-      return { relation, type, id, name, count: steps[at + 2], of: labels.node(steps[at - 3]).learners };
-    }
-    const step: PathStep = node < labels.courses ? { relation, type, id, name } : { relation, type, id };
-    if (labels.isReversed(steps[at + 1])) step.reversed = true;
-    return step;
-  }
+  });
 }

@@ -6,16 +6,14 @@ import type { Device } from '../engine/device.js';
 import { InputError } from '../core/errors.js';
 import { NONE } from '../core/tensors.js';
 import type { Method } from '../methods/method.js';
-import { Recommender, type FlatLists, type NumberedQuery } from '../methods/recommender.js';
+import { Recommender, type FlatLists, type Forms, type NumberedQuery } from '../methods/recommender.js';
 import { loadMethod } from '../methods/registry.js';
 import { engineOf, type ModelEngine } from './engine.js';
-import { JsonLists } from './json-lists.js';
 import { Labels } from './labels.js';
-import { ObjectLists, type Recommendation } from './lists.js';
+import { listsOf, type Recommendation } from './lists.js';
 import { OPTION_FIELDS, QueryReader, UnknownIdError, type Query, type QueryOptions } from './queries.js';
-import { Sentences } from './sentences.js';
 import { readModel, writeModel, type ModelInfo, type StoredModel } from './stored.js';
-import type { Templates } from './templates.js';
+import { wordingOf, type Templates } from './templates.js';
 
 export interface LoadOptions extends Threads {
   device?: Device;
@@ -33,10 +31,10 @@ export interface LearnerList {
   recommendations: Recommendation[];
 }
 
-interface Slice {
+interface Slice<F extends keyof Forms> {
   first: number;
   queries: NumberedQuery[];
-  lists: FlatLists;
+  lists: Forms[F];
 }
 
 interface Parts {
@@ -44,14 +42,10 @@ interface Parts {
   method: Method;
   recommender: Recommender;
   labels: Labels;
-  objects: ObjectLists;
-  json: JsonLists;
 }
 
 /** On the CPU, few enough that building their objects holds up the event loop for milliseconds. */
 const SLICE_RESULTS = { cpu: 2560, cuda: 163_840 };
-/** This many lists fill V8's young generation. Until it is full, V8 often misjudges which objects last. */
-const PILING_UP = 4096;
 
 export class Model {
   readonly info: ModelInfo;
@@ -74,14 +68,12 @@ export class Model {
     if (!stored?.info) reject('the model', 'what share() gives', stored);
     checkFields('load', options, ['threads', 'device', 'templates']);
     const { threads, device = 'cpu', templates = {} } = options;
-    const labels = new Labels(stored);
-    const objects = new ObjectLists(labels, new Sentences(stored, labels, templates));
-    const json = new JsonLists(stored, labels, templates);
+    const wording = wordingOf(stored.vocabulary, templates);
     const { catalogue, tensors, info } = stored;
     const method = await loadMethod(info.method);
-    const source = { catalogue, tensors, ranker: method.ranker, config: info.config };
+    const source = { catalogue, tensors, ranker: method.ranker, config: info.config, wording };
     const recommender = await Recommender.open({ ...source, device, threads: threadCount(threads) });
-    return new Model({ stored, method, recommender, labels, objects, json }, { ...options });
+    return new Model({ stored, method, recommender, labels: new Labels(stored) }, { ...options });
   }
 
   get #open(): Parts {
@@ -90,9 +82,9 @@ export class Model {
   }
 
   recommend(query: Query): Recommendation[] {
-    const { recommender, objects } = this.#open;
-    const numbered = this.#reader().read(query);
-    return objects.list(recommender.recommend([numbered]), 0, numbered.reasons !== 0);
+    const { recommender, labels } = this.#open;
+    const queries = [this.#reader().read(query)];
+    return listsOf(labels, queries, recommender.recommend(queries, 'worded'))[0];
   }
 
   /** What someone who took only this course would be offered, with the reasons. */
@@ -105,23 +97,19 @@ export class Model {
 
   /** On all cores, off the event loop. */
   async recommendMany(queries: readonly Query[]): Promise<Recommendation[][]> {
-    const slices = this.#search(queries);
+    const { labels } = this.#open;
     const answers: Recommendation[][] = [];
-    const brief = this.#open.objects;
-    let lasting: ObjectLists | undefined;
-    for await (const { first, queries: asked, lists } of slices) {
-      const objects = first < PILING_UP ? brief : (lasting ??= await brief.lasting());
-      asked.forEach(({ reasons }, q) => answers.push(objects.list(lists, q, reasons !== 0)));
+    for await (const slice of this.#search(queries, 'worded')) {
+      for (const list of listsOf(labels, slice.queries, slice.lists)) answers.push(list);
     }
     return answers;
   }
 
   /** `recommendMany` with each list as JSON text, which is faster to make than its objects. */
   async recommendJson(queries: readonly Query[]): Promise<string[]> {
-    const { json } = this.#open;
     const answers: string[] = [];
-    for await (const { queries: asked, lists } of this.#search(queries)) {
-      asked.forEach(({ reasons }, q) => answers.push(json.list(lists, q, reasons !== 0)));
+    for await (const { lists } of this.#search(queries, 'json')) {
+      for (const list of lists.lists) answers.push(list);
     }
     return answers;
   }
@@ -138,26 +126,18 @@ export class Model {
 
   /** Every learner's list, a slice at a time, in constant memory. */
   async *recommendAll(options: AllOptions = {}): AsyncGenerator<LearnerList[]> {
-    const { objects } = this.#open;
-    for await (const { first, queries, lists } of this.#searchAll(options)) {
-      yield queries.map(({ reasons }, q) => ({
+    const { labels } = this.#open;
+    for await (const { first, queries, lists } of this.#searchAll(options, 'worded')) {
+      yield listsOf(labels, queries, lists).map((recommendations, q) => ({
         user: this.#learnerId(first + q),
-        recommendations: objects.list(lists, q, reasons !== 0),
+        recommendations,
       }));
     }
   }
 
   /** `recommendAll` as JSON Lines in UTF-8. */
   async *recommendAllJson(options: AllOptions = {}): AsyncGenerator<Buffer> {
-    const { json } = this.#open;
-    for await (const { first, queries, lists } of this.#searchAll(options)) {
-      const lines = queries.map(({ reasons }, q) => {
-        const user = JSON.stringify(this.#learnerId(first + q));
-        // Encoded at once, so that the hundreds of pieces in a line die young.
-        return Buffer.from(`{"user":${user},"recommendations":${json.list(lists, q, reasons !== 0)}}\n`);
-      });
-      yield Buffer.concat(lines);
-    }
+    for await (const { lists } of this.#searchAll(options, 'lines')) yield Buffer.from(lists.bytes.buffer);
   }
 
   hasCourse(id: string): boolean {
@@ -208,29 +188,34 @@ export class Model {
     return textAt(this.#open.stored.vocabulary.learners, learner);
   }
 
-  #search(queries: readonly Query[]): AsyncGenerator<Slice> {
+  #search<F extends keyof Forms>(queries: readonly Query[], form: F): AsyncGenerator<Slice<F>> {
     if (!Array.isArray(queries)) reject('queries', 'an array', queries);
     const reader = this.#reader();
-    return this.#slices(0, queries.length, (i) => reader.read(queries[i]));
+    return this.#slices(form, 0, queries.length, (i) => reader.read(queries[i]));
   }
 
-  #searchAll(given: AllOptions): AsyncGenerator<Slice> {
+  #searchAll<F extends keyof Forms>(given: AllOptions, form: F): AsyncGenerator<Slice<F>> {
     checkFields('recommendAll', given, [...OPTION_FIELDS, 'shard']);
     const { shard = { start: 0, end: this.learners }, ...options } = given;
     checkWhole('shard.start', shard?.start, 0, NONE);
     checkWhole('shard.end', shard.end, shard.start, NONE);
     const shared = this.#reader().options(options);
-    return this.#slices(shard.start, Math.min(shard.end, this.learners), (learner) => ({
+    return this.#slices(form, shard.start, Math.min(shard.end, this.learners), (learner) => ({
       ...shared,
       learner,
     }));
   }
 
   /** While the caller works on one slice, the addon searches two more, with half the threads each. */
-  async *#slices(start: number, end: number, queryAt: (i: number) => NumberedQuery): AsyncGenerator<Slice> {
+  async *#slices<F extends keyof Forms>(
+    form: F,
+    start: number,
+    end: number,
+    queryAt: (i: number) => NumberedQuery,
+  ): AsyncGenerator<Slice<F>> {
     let next = start;
-    const pending: Promise<Slice>[] = [];
-    const search = async (): Promise<Slice> => {
+    const pending: Promise<Slice<F>>[] = [];
+    const search = async (): Promise<Slice<F>> => {
       const first = next;
       const queries: NumberedQuery[] = [];
       for (let results = 0; next < end && results < SLICE_RESULTS[this.options.device ?? 'cpu'];) {
@@ -241,7 +226,7 @@ export class Model {
       const { recommender } = this.#open;
       const threads =
         queries.length === end - start ? recommender.threads : Math.ceil(recommender.threads / 2);
-      return { first, queries, lists: await recommender.recommendAsync(queries, threads) };
+      return { first, queries, lists: await recommender.recommendAsync(queries, form, threads) };
     };
     const searchAhead = (): void => {
       while (next < end && pending.length < Math.min(2, this.#open.recommender.threads)) {
@@ -252,7 +237,7 @@ export class Model {
     };
     searchAhead();
     while (pending.length > 0) {
-      const slice = await (pending.shift() as Promise<Slice>);
+      const slice = await (pending.shift() as Promise<Slice<F>>);
       searchAhead();
       yield slice;
     }

@@ -1,100 +1,121 @@
+import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findNode, findRelation } from '../../dist/data/dataset.js';
-import { NONE } from '../../dist/core/tensors.js';
-import { Model, readData } from '../../dist/index.js';
+import { Model, readData, type Query, type Reason, type Templates } from '../../dist/index.js';
+import { packTexts } from '../../dist/data/texts.js';
 import { fit } from '../../dist/jobs/fit.js';
-import { ENROLLED, LEARNER, TAKEN_NEXT, TAKEN_WITH } from '../../dist/methods/recommender.js';
-import { JsonLists } from '../../dist/model/json-lists.js';
-import { Labels } from '../../dist/model/labels.js';
-import { ObjectLists } from '../../dist/model/lists.js';
-import { Sentences } from '../../dist/model/sentences.js';
 import { assertRefused } from '../support/scratch.js';
 
-const data = await readData({
-  enrolments: ['u1', 'u2', 'u3', 'u4'].map((user) => ({ user, course: 'a' })),
-  courses: [
-    { course: 'a', name: 'Basics {to}', concept: 'lambdas', teacher: 'T' },
-    { course: 'b', name: 'Advanced', concept: 'lambdas', teacher: 'T', prerequisite: 'a' },
-  ],
-});
-const stored = await fit(data, { method: 'popular' });
-const [a, b] = [0, 1];
-const relation = (name) => 2 * findRelation(data, name);
-
-/** The reason for a path that starts at a. Its JSON form must agree. */
-function reason(rest: number[], templates = {}) {
-  const steps = Uint32Array.of(a, NONE, 0, ...rest);
-  const lists = {
-    offsets: [0, 1],
-    courses: [b],
-    scores: [1],
-    reasonOffsets: [0, 1],
-    pathOffsets: [0, steps.length / 3],
-    steps,
-  };
-  const labels = new Labels(stored);
-  const objects = new ObjectLists(labels, new Sentences(stored, labels, templates)).list(lists, 0, true);
-  const json = new JsonLists(stored, labels, templates).list(lists, 0, true);
-  assert.is(json, JSON.stringify(objects));
-  return objects[0].reasons[0];
+/** Each key is a history, and its value how many learners have it. */
+function learners(histories: Record<string, number>) {
+  return Object.entries(histories).flatMap(([history, count]) =>
+    Array.from({ length: count }, (_, i) =>
+      history.split(' ').map((course, position) => ({ user: `${history} ${i}`, course, position })),
+    ).flat(),
+  );
 }
 
-const through = (type, id) => [findNode(data, type, id), relation(type), 0, b, relation(type) + 1, 0];
+const stored = await fit(
+  await readData({
+    enrolments: learners({ 'a with': 3, a: 2, with: 2, crowd: 100 }),
+    courses: [
+      { course: 'a', name: 'Basics {to}', concept: 'lambdas', teacher: 'T', prerequisite: '' },
+      { course: 'concept', name: 'Closures', concept: 'lambdas' },
+      { course: 'teacher', name: 'Tiles', teacher: 'T|U' },
+      { course: 'after', name: 'Advanced', prerequisite: 'a' },
+      { course: 'far', name: 'Glazes', teacher: 'U' },
+    ],
+  }),
+  { method: 'ease' },
+);
 
-test('a shared attribute', () => {
-  assert.equal(reason(through('concept', 'lambdas')), {
+/** The list as objects. Its JSON must agree. */
+async function listOf(model: Model, query: Query) {
+  const list = model.recommend(query);
+  assert.equal(await model.recommendJson([query]), [JSON.stringify(list)]);
+  return list;
+}
+
+async function reason(course: string, templates: Templates = {}): Promise<Reason> {
+  const model = await Model.open(stored, { templates });
+  return (await listOf(model, { history: ['a'], only: [course] }))[0].reasons[0];
+}
+
+test('a shared attribute', async () => {
+  assert.equal(await reason('concept'), {
     text: 'Like Basics {to}, it covers lambdas.',
     path: [
       { type: 'course', id: 'a', name: 'Basics {to}' },
       { relation: 'concept', type: 'concept', id: 'lambdas' },
-      { relation: 'concept', type: 'course', id: 'b', name: 'Advanced' },
+      { relation: 'concept', type: 'course', id: 'concept', name: 'Closures' },
     ],
   });
-  assert.is(reason(through('teacher', 'T')).text, 'Same teacher as Basics {to}: T.');
+  assert.is((await reason('teacher')).text, 'Same teacher as Basics {to}: T.');
 });
 
-test('a step against a prerequisite is marked', () => {
-  const { text, path } = reason([b, relation('prerequisite') + 1, 0]);
+test('a step against a prerequisite is marked', async () => {
+  const { text, path } = await reason('after');
   assert.is(text, 'It builds on Basics {to}, which is its prerequisite.');
   assert.is(path[1].reversed, true);
 });
 
-test('steps that stand for learners carry counts and no id', () => {
-  assert.is(reason([b, TAKEN_WITH, 3]).text, '3 of the 4 learners who took Basics {to} also took Advanced.');
-  assert.equal(reason([b, TAKEN_NEXT, 3]).path[1], {
-    relation: 'taken_next',
+test('a step that stands for learners carries counts', async () => {
+  const { text, path } = await reason('with');
+  assert.is(text, '3 of the 5 learners who took Basics {to} also took with.');
+  assert.equal(path[1], {
+    relation: 'taken_with',
     type: 'course',
-    id: 'b',
-    name: 'Advanced',
+    id: 'with',
+    name: 'with',
     count: 3,
-    of: 4,
-  });
-  assert.equal(reason([LEARNER, ENROLLED, 0, b, ENROLLED, 0]).path[1], {
-    relation: 'enrolled',
-    type: 'learner',
+    of: 5,
   });
 });
 
-test('a longer path names what lies between', () => {
-  const { text } = reason([...through('teacher', 'T'), LEARNER, ENROLLED, 0, b, ENROLLED, 0], {
-    chain: '"{via}"',
-  });
-  assert.is(text, '"T, Advanced, a learner"');
+test('a longer path names what lies between', async () => {
+  assert.is((await reason('far', { chain: '"{via}"' })).text, '"T, Tiles, U"');
 });
 
-test('templates can be replaced, and leave no English behind', () => {
-  assert.is(reason(through('concept', 'lambdas'), { shared: '{to}：{via}' }).text, 'Advanced：lambdas');
-  assert.is(reason(through('teacher', 'T'), { 'shared.teacher': 'By {via}.' }).text, 'By T.');
+test('templates can be replaced, and leave no English behind', async () => {
+  assert.is((await reason('concept', { shared: '{to}：{via}' })).text, 'Closures：lambdas');
+  assert.is((await reason('teacher', { 'shared.teacher': 'By {via}.' })).text, 'By T.');
 });
 
 test('a misspelt template or field is refused', async () => {
-  await assertRefused(() => reason([b, TAKEN_WITH, 3], { takenwith: '' }), /no template "takenwith"/);
-  await assertRefused(() => reason([b, TAKEN_WITH, 3], { shared: '{form}' }), /has \{form\}/);
+  await assertRefused(() => reason('with', { takenwith: '' }), /no template "takenwith"/);
+  await assertRefused(() => reason('with', { shared: '{form}' }), /has \{form\}/);
 });
 
-test('a template may spell its type as the heading does, and pad its fields', () => {
-  assert.is(reason(through('teacher', 'T'), { 'shared.Teacher': 'By { via }.' }).text, 'By T.');
+test('a template may spell its type as the heading does, and pad its fields', async () => {
+  assert.is((await reason('teacher', { 'shared.Teacher': 'By { via }.' })).text, 'By T.');
+});
+
+test('JSON is what JSON.stringify gives, for any name and score', async () => {
+  const courses = (await Model.open(stored)).courses;
+  const name = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: 'binary-ascii', maxLength: 40 }));
+  const edges = [0, -0, 1, 1200, 1e-7, 2 ** -19, 2 ** -20, 2 ** 69, 2 ** 70].map(Math.fround);
+  const score = fc.oneof(fc.float({ noNaN: true, noDefaultInfinity: true }), fc.constantFrom(...edges));
+  const each = { minLength: courses, maxLength: courses };
+  const property = fc.asyncProperty(fc.array(name, each), fc.array(score, each), async (names, scores) => {
+    const weights = Float32Array.from({ length: courses ** 2 }, (_, i) => scores[i % courses]);
+    const model = await Model.open({
+      ...stored,
+      vocabulary: { ...stored.vocabulary, names: packTexts(names) },
+      tensors: { ...stored.tensors, weights },
+    });
+    await listOf(model, { history: ['a'] });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test('every learner has the same list as a line of JSON', async () => {
+  const model = await Model.open(stored, { threads: 3 });
+  let [lines, expected] = ['', ''];
+  for await (const bytes of model.recommendAllJson()) lines += bytes;
+  for await (const slice of model.recommendAll())
+    expected += slice.map((list) => `${JSON.stringify(list)}\n`).join('');
+  assert.is(lines.split('\n').length, model.learners + 1);
+  assert.is(lines, expected);
 });
 
 test('a fact of the edges file is worded by its relation, and once', async () => {

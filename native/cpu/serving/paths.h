@@ -12,6 +12,10 @@ namespace kgtrail {
 inline constexpr uint32_t kEnrolled = kNone - 1;
 inline constexpr uint32_t kTakenWith = kNone - 2;
 inline constexpr uint32_t kTakenNext = kNone - 3;
+// Counting from here wraps round to the relations of facts, so that one table holds them all.
+inline constexpr uint32_t kFirstRelation = kTakenNext;
+
+inline bool is_counted(uint32_t relation) { return relation == kTakenWith || relation == kTakenNext; }
 
 // Stands for any learner, so that no path can identify one.
 inline constexpr uint32_t kLearner = kNone;
@@ -22,12 +26,15 @@ struct Step {
   uint32_t count = 0;         // the learners behind a kTakenWith or kTakenNext step
 };
 
+using Path = Span<const Step>;
+
 // Path i is steps[offsets[i]] up to steps[offsets[i + 1]].
 struct Paths {
   std::vector<uint32_t> offsets{0};
   std::vector<Step> steps;
 
   size_t size() const { return offsets.size() - 1; }
+  Path operator[](size_t i) const { return Path(steps).subspan(offsets[i], offsets[i + 1] - offsets[i]); }
   void end_path() { offsets.push_back(static_cast<uint32_t>(steps.size())); }
   void add(std::initializer_list<Step> path) {
     steps.insert(steps.end(), path);

@@ -36,6 +36,8 @@ class PopularRanker final : public Ranker {
     return std::make_unique<PopularSession>(catalogue_);
   }
 
+  bool is_personal() const override { return false; }
+
  private:
   const Catalogue& catalogue_;
 };

@@ -48,6 +48,9 @@ class Ranker {
 
   // The most learners that one prepare() should get.
   virtual size_t batch_size() const { return 32; }
+
+  // Whether its scores depend on the history.
+  virtual bool is_personal() const { return true; }
 };
 
 }  // namespace kgtrail

@@ -1,0 +1,39 @@
+// Chooses and fills the template for a reason.
+#pragma once
+
+#include "cpu/serving/catalogue.h"
+#include "cpu/serving/vocabulary.h"
+
+namespace kgtrail {
+
+// In the order of FIELDS in src/model/templates.ts.
+enum class Field : uint32_t { kFrom, kOf, kTo, kVia, kType, kRelation, kCount, kEnd };
+
+struct Template {
+  Texts literals;  // around the fields
+  Ids fields;
+};
+
+// src/model/templates.ts has their wording.
+struct Templates {
+  Template taken_with, taken_next, learner, shared_prerequisite, shared_fact, builds_on, required_by, fact;
+  Template chain, anonymous, popular, filler, unlinked;
+  std::vector<Template> shared;  // for each type of node
+};
+
+struct Sentences {
+  const Catalogue& catalogue;
+  Vocabulary vocabulary;
+  Templates templates;
+
+  void write(Path path, std::string& out) const;
+  // For a course that no path leads to. `personal` says that the history put it in its list.
+  void write_pathless(uint32_t course, bool personal, std::string& out) const;
+
+ private:
+  const Template& choose(Path path) const;
+  void fill(const Template& pattern, Path path, std::string& out) const;
+  void write_field(Field field, Path path, std::string& out) const;
+};
+
+}  // namespace kgtrail

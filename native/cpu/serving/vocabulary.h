@@ -1,0 +1,50 @@
+// What a catalogue's numbers stand for.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cpu/serving/paths.h"
+
+namespace kgtrail {
+
+// Text i is the UTF-8 from offsets[i] up to offsets[i + 1].
+struct Texts {
+  Span<const uint8_t> bytes;
+  Ids offsets;
+
+  size_t size() const { return offsets.size() - 1; }
+  std::string_view operator[](size_t i) const {
+    return {reinterpret_cast<const char*>(bytes.data()) + offsets[i], offsets[i + 1] - offsets[i]};
+  }
+};
+
+struct Vocabulary {
+  struct Type {
+    std::string name;
+    uint32_t first;
+    Texts ids;
+  };
+  struct Relation {
+    std::string name;
+    bool reversed = false;  // it runs against the direction of its fact
+  };
+
+  Texts learners, names;
+  std::vector<Type> types;
+  std::vector<Relation> relations;  // those of paths.h, and then those of Catalogue::facts
+
+  const Type& type(uint32_t node) const {
+    return std::ranges::upper_bound(types, node, {}, &Type::first)[-1];
+  }
+  const Relation& relation(uint32_t number) const { return relations[number - kFirstRelation]; }
+  std::string_view id(uint32_t node) const { return type(node).ids[node - type(node).first]; }
+  // A course's name; otherwise, or if it has none, the id.
+  std::string_view name(uint32_t node) const {
+    return node < names.size() && !names[node].empty() ? names[node] : id(node);
+  }
+};
+
+}  // namespace kgtrail
