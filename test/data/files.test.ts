@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -158,6 +158,16 @@ test('a workbook gives numbers as shown, passes over notes, and names the sheets
   const { data, warnings } = await readSource(folderOf({ 'enrolments.xlsx': file }));
   assert.equal(plainData(data).histories, { 7: ['1.1'] });
   assert.match(warnings.join(), 'the sheet "Notes" is not read');
+});
+
+test('a workbook may count its days from 1904', async () => {
+  for (const yes of ['1', 'true']) {
+    const files = unzipSync(workbook);
+    const xml = strFromU8(files['xl/workbook.xml']).replace(/<workbookPr[^>]*>/, '');
+    files['xl/workbook.xml'] = strToU8(xml.replace('<sheets>', `<workbookPr date1904="${yes}"/><sheets>`));
+    const { times } = plainData(await readFile(zipSync(files), 'enrolments.xlsx'));
+    assert.is(times?.[0], '2028-03-05T14:30:00.000Z', yes);
+  }
 });
 
 test('a catalogue is never passed over in silence', async () => {

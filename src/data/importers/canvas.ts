@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import type { Columns } from '../reader/headings.js';
 import { checkTime } from '../reader/times.js';
-import { findFile, tableNamed } from '../tables/open.js';
+import { listFiles, onlyOne, tableNamed } from '../tables/open.js';
 import { append, optional, required, unchecked, type ImportJob, type Take } from './job.js';
 
 const STUDENT = /student|learner/i;
@@ -35,7 +35,7 @@ async function readFile<Role extends string>(
   columns: Columns<Role>,
   take: Take<Role>,
 ): Promise<boolean> {
-  const path = await findFile(job.folder, tableNamed(name));
+  const path = onlyOne(await listFiles(job.folder, tableNamed(name)));
   if (path) await job.read(await job.open(path), columns, take);
   return path !== undefined;
 }

@@ -1,12 +1,16 @@
+import { basename, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { Row } from '../cells.js';
 import {
-  findFile,
+  findParted,
   isFolder,
   listFiles,
   looksLikeTable,
   nearlyNamed,
+  onlyOne,
+  openParted,
   openTable,
+  partsInside,
   tableNamed,
 } from '../tables/open.js';
 import { memoryTable } from '../tables/records.js';
@@ -48,19 +52,44 @@ function openRows(rows: DataRows): Tables {
 
 type Warn = (message: string) => void;
 
+/** A file of the very name comes first, then a table in parts, then a file whose name is nearly right. */
+async function openNamed(
+  folder: string,
+  stem: RegExp,
+  warn: Warn,
+  encoding?: string,
+): Promise<Table | undefined> {
+  const near: string[] = [];
+  for (const path of await listFiles(folder, nearlyNamed(stem))) if (!(await isFolder(path))) near.push(path);
+  const parted = await findParted(folder, stem);
+  const exact = near.filter((path) => tableNamed(stem)(basename(path)));
+  const name =
+    onlyOne(exact) ??
+    onlyOne(parted.map(({ name }) => name)) ??
+    onlyOne(near.filter(looksLikeTable)) ??
+    near.at(0);
+  for (const other of [...near, ...parted.map(({ name }) => name)]) {
+    if (other !== name) warn(`${other} is not read, since there is ${name}.`);
+  }
+  const parts = parted.find((table) => table.name === name);
+  if (parts) return openParted(parts, encoding);
+  return name === undefined ? undefined : openTable(name, encoding);
+}
+
 async function openFolder(folder: string, warn: Warn, encoding?: string): Promise<Tables> {
   const tables: Partial<Tables> = {};
   for (const part of Object.keys(PARTS) as Part[]) {
-    const isNear = nearlyNamed(PARTS[part]);
-    const near = await listFiles(folder, isNear);
-    const path =
-      (await findFile(folder, tableNamed(PARTS[part]))) ??
-      (await findFile(folder, (name) => isNear(name) && looksLikeTable(name))) ??
-      near.at(0);
-    for (const other of near) if (other !== path) warn(`${other} is not read, since there is ${path}.`);
-    if (path) tables[part] = await openTable(path, encoding);
+    const table = await openNamed(folder, PARTS[part], warn, encoding);
+    if (table) tables[part] = table;
   }
   if (tables.enrolments) return tables as Tables;
+  // The folder may itself be the enrolments, in parts.
+  const own = await partsInside(folder);
+  const isNamed =
+    looksLikeTable(resolve(folder)) || own.parts.every(({ path }) => /^part/.test(basename(path)));
+  if (isNamed && own.parts.length > 0 && Object.keys(tables).length === 0) {
+    return { enrolments: await openParted(own, encoding) };
+  }
   throw new InputError(
     `${folder} has no enrolments.csv. Add one with the columns user and course, or convert an export with kgtrail import.`,
   );

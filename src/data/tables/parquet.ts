@@ -3,12 +3,12 @@ import {
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
-  type AsyncBuffer,
   type FileMetaData,
+  type SchemaTree,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { cellOf } from '../cells.js';
 import { checkInflation, checkRows, checkUnpacked, LIMITS, pastLimit } from '../limits.js';
+import { cellMaker, PARSERS } from './parquet-cells.js';
 import type { Table, Visit } from './table.js';
 import { unreadable } from './text.js';
 
@@ -31,17 +31,32 @@ function checkSizes(metadata: FileMetaData, fileSize: number): void {
   checkInflation(total, fileSize);
 }
 
-async function openParquet(path: string): Promise<{ file: AsyncBuffer; metadata: FileMetaData }> {
+interface Parquet {
+  columns: SchemaTree[];
+  metadata: FileMetaData;
+  read(rowStart: number, rowEnd: number): Promise<string[][]>;
+}
+
+async function openParquet(path: string): Promise<Parquet> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
   checkSizes(metadata, file.byteLength);
-  return { file, metadata };
+  const columns = parquetSchema(metadata).children;
+  const makers = columns.map(cellMaker);
+  const options = { file, metadata, compressors, parsers: PARSERS, utf8: false };
+  const read = async (rowStart: number, rowEnd: number): Promise<string[][]> => {
+    let rows: unknown[][] = [];
+    await parquetRead({ ...options, rowStart, rowEnd, onComplete: (read) => void (rows = read) });
+    // In place, since a row group may be large.
+    for (const row of rows) for (let i = 0; i < row.length; i++) row[i] = makers[i](row[i]);
+    return rows as string[][];
+  };
+  return { columns, metadata, read };
 }
 
 async function scanParquet(path: string, visit: Visit, lists: Set<string>): Promise<void> {
   const refuse = (error: unknown): Promise<never> => Promise.reject(unreadable(path, error));
-  const { file, metadata } = await openParquet(path).catch(refuse);
-  const columns = parquetSchema(metadata).children;
+  const { columns, metadata, read } = await openParquet(path).catch(refuse);
   for (const { element, children } of columns) if (children.length > 0) lists.add(element.name);
   visit(
     columns.map(({ element }) => element.name),
@@ -50,10 +65,8 @@ async function scanParquet(path: string, visit: Visit, lists: Set<string>): Prom
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
-    let rows: unknown[][] = [];
-    const onComplete = (read: unknown[][]): void => void (rows = read);
-    await parquetRead({ file, metadata, compressors, rowStart, rowEnd, onComplete }).catch(refuse);
-    rows.forEach((row, i) => visit(row.map(cellOf), rowStart + i + 1));
+    const rows = await read(rowStart, rowEnd).catch(refuse);
+    rows.forEach((cells, i) => visit(cells, rowStart + i + 1));
     rowStart = rowEnd;
   }
 }

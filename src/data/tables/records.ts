@@ -7,12 +7,14 @@ import { readLines } from './text.js';
 
 type EachRecord = (visit: (record: unknown, line: number) => void) => Promise<void> | void;
 
-/** Goes through the records twice, since any of them may bring a new key. */
-function recordTable(source: Pick<Table, 'name' | 'unit'>, eachRecord: EachRecord): Table {
-  const lists = new Set<string>();
-  const findKeys = async (): Promise<string[]> => {
-    const keys = new Set<string>();
-    await eachRecord((record, line) => {
+interface Records extends Pick<Table, 'name' | 'unit'> {
+  each: EachRecord;
+}
+
+async function findKeys(sources: Records[], lists: Set<string>): Promise<string[]> {
+  const keys = new Set<string>();
+  for (const source of sources) {
+    await source.each((record, line) => {
       if (typeof record !== 'object' || record === null || Array.isArray(record)) {
         throw new InputError(`${placeIn(source, line)}: expected an object with a key for each column.`);
       }
@@ -28,15 +30,22 @@ function recordTable(source: Pick<Table, 'name' | 'unit'>, eachRecord: EachRecor
         );
       }
     });
-    return [...keys];
-  };
-  return {
-    ...source,
+  }
+  return [...keys];
+}
+
+/** Tables with the same columns. Goes through the records twice, since any of them may bring a new key. */
+function recordTables(sources: Records[]): Table[] {
+  const lists = new Set<string>();
+  let found: Promise<string[]> | undefined;
+  return sources.map(({ name, unit, each }) => ({
+    name,
+    unit,
     lists,
     async scan(visit) {
-      const keys = await findKeys();
+      const keys = await (found ??= findKeys(sources, lists));
       visit([...keys], 0);
-      await eachRecord((record, line) => {
+      await each((record, line) => {
         const values = record as Record<string, unknown>;
         visit(
           keys.map((key) => (Object.hasOwn(values, key) ? cellOf(values[key]) : '')),
@@ -44,12 +53,14 @@ function recordTable(source: Pick<Table, 'name' | 'unit'>, eachRecord: EachRecor
         );
       });
     },
-  };
+  }));
 }
 
 export function memoryTable(name: string, rows: unknown): Table {
   if (!Array.isArray(rows)) throw new InputError(`${name} must be an array of rows.`);
-  return recordTable({ name, unit: 'row' }, (visit) => rows.forEach((row, i) => visit(row, i + 1)));
+  return recordTables([
+    { name, unit: 'row', each: (visit) => rows.forEach((row, i) => visit(row, i + 1)) },
+  ])[0];
 }
 
 /** A string, or else a whole number too long for a double, which as an id would lose its last digits. */
@@ -68,15 +79,17 @@ function parseLine(text: string, place: () => string): unknown {
   }
 }
 
-export function jsonLinesTable(path: string, encoding?: string): Table {
-  const source = { name: path, unit: 'line' } as const;
-  return recordTable(source, (visit) =>
+function jsonLines(path: string, encoding?: string): Records {
+  const each: EachRecord = (visit) =>
     readLines(path, encoding, (text, line) => {
-      if (text.trim() !== '')
-        visit(
-          parseLine(text, () => placeIn(source, line)),
-          line,
-        );
-    }),
-  );
+      if (text.trim() === '') return;
+      const record = parseLine(text, () => `${path}, line ${line}`);
+      visit(record, line);
+    });
+  return { name: path, unit: 'line', each };
+}
+
+/** The parts of one table. A part leaves out a key that none of its rows fills in. */
+export function jsonLinesTables(paths: string[], encoding?: string): Table[] {
+  return recordTables(paths.map((path) => jsonLines(path, encoding)));
 }

@@ -13,6 +13,8 @@ export interface Table {
   unit: 'line' | 'row';
   /** Once a scan has begun, the headings of the columns that hold lists. */
   lists?: ReadonlySet<string>;
+  /** Names a line, where the table's own name and the line's number would not lead to it. */
+  place?(line: number): string;
   /** `isHeader` lets a source find its delimiter, or the right sheet. */
   scan(visit: Visit, isHeader: (cells: string[]) => boolean, warn: (message: string) => void): Promise<void>;
 }
@@ -23,8 +25,8 @@ export function isCaption(cells: string[]): boolean {
   return filled.length < 2 || (filled[0].endsWith(':') && !filled[1].endsWith(':'));
 }
 
-export function placeIn(table: Pick<Table, 'name' | 'unit'>, line: number): string {
-  return line > 0 ? `${table.name}, ${table.unit} ${line}` : table.name;
+export function placeIn(table: Pick<Table, 'name' | 'unit' | 'place'>, line: number): string {
+  return line > 0 ? (table.place?.(line) ?? `${table.name}, ${table.unit} ${line}`) : table.name;
 }
 
 /** A user's mistake with its place put in front. Any other error is returned as it is. */

@@ -1,5 +1,6 @@
 // Parses a workbook in a thread of its own, whose memory is capped: see workbook.ts.
 import { parentPort, workerData } from 'node:worker_threads';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { cellOf } from '../cells.js';
 import { LIMITS } from '../limits.js';
@@ -22,7 +23,15 @@ function numberText(digits: string): string {
   return String(Number.isInteger(number) ? number : Number(number.toPrecision(15)));
 }
 
-const sheets = await readWorkbook(workerData as ArrayBuffer, { parseNumber: numberText });
+/** Some workbooks count days from 1904, and say so with `true` or `1`. The library knows only `1`. */
+function withPlainEpoch(buffer: ArrayBuffer): ArrayBuffer {
+  const [zip, path] = [new Uint8Array(buffer), 'xl/workbook.xml'];
+  const xml = strFromU8(unzipSync(zip, { filter: ({ name }) => name === path })[path] ?? new Uint8Array());
+  const plain = xml.replace(/\bdate1904\s*=\s*["']true["']/, 'date1904="1"');
+  return plain === xml ? buffer : zipSync({ ...unzipSync(zip), [path]: strToU8(plain) }, { level: 0 }).buffer;
+}
+
+const sheets = await readWorkbook(withPlainEpoch(workerData as ArrayBuffer), { parseNumber: numberText });
 let characters = 0;
 const result = sheets.map(({ sheet, data }): Sheet => {
   const rows: Sheet['rows'] = [];
