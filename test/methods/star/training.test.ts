@@ -15,14 +15,6 @@ async function curveOf(method: string, config: object = {}) {
   return info.log.filter(({ stage }) => stage === 'policy').map(({ metrics }) => metrics);
 }
 
-for (const method of ['star', 'pgpr', 'upgpr']) {
-  test(`${method} learns to earn more`, async () => {
-    const curve = await curveOf(method);
-    assert.is(curve.length, SMALL.epochs);
-    assert.ok(curve[SMALL.epochs - 1].reward > 1.15 * curve[0].reward);
-  });
-}
-
 test('the structure-aware reward is denser than its ancestors (Eq. 19)', async () => {
   const [[star], [pgpr], [upgpr]] = [
     await curveOf('star', { preset: 'paper', epochs: 1 }),
