@@ -6,6 +6,7 @@ import { READ_OPTIONS } from '../data/reader/options.js';
 import { listOf, string } from '../core/options.js';
 import { renderReport, type Contender, type Evaluation } from '../evaluation/index.js';
 import { EVALUATE_OPTIONS } from '../evaluation/options.js';
+import { REPORT_KIND } from '../evaluation/report/kind.js';
 import type { Runner } from '../evaluation/workers.js';
 import { sharedFile } from '../jobs/queue/shared-file.js';
 import { DEFAULT_METHOD, loadMethod, METHOD_NAMES } from '../methods/registry.js';
@@ -126,7 +127,9 @@ export const evaluate = command({
       args.json ? `${JSON.stringify(evaluation)}\n` : `${describeSetup(evaluation)}\n${tables.join('')}`,
     );
     if (!report) return;
-    await replaceFile(report, await renderReport(evaluation, basename(resolve(args.data))));
+    await replaceFile(report, await renderReport(evaluation, basename(resolve(args.data))), {
+      kind: REPORT_KIND,
+    });
     warn(`Saved ${report}.`);
   },
 });

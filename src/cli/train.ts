@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { removeCheckpoint } from '../jobs/checkpoint.js';
 import { TRAIN_OPTIONS } from '../jobs/options.js';
 import { command } from './command.js';
 import { dataOptions, readDataArgument } from './data-options.js';
@@ -40,7 +40,7 @@ export const train = command({
         train(data, { ...options, config, checkpoint, onProgress, signal: interrupt.signal }),
       );
       await saveModel(model, out);
-      await rm(checkpoint, { force: true });
+      await removeCheckpoint(checkpoint);
     } catch (error) {
       if (!interrupt.signal.aborted) throw error;
       warn('Stopped. Add --resume to the same command to go on.');

@@ -1,12 +1,11 @@
 // The safetensors format: an 8-byte length, a JSON header, then the arrays end to end. Ours also name their
 // kind and version, and carry a CRC-32 of the whole file with the checksum's own digits as zeros.
-import { createReadStream } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import { accessOf, type Access } from './access.js';
 import { InputError } from './errors.js';
-import { fileError, replaceFile } from './files.js';
+import { fileError, replaceFile, type FileKind } from './files.js';
 import { flatten, nest, sharedArray, type ArrayKind, type Tensors, type TypedArray } from './tensors.js';
 
 export interface FileFormat {
@@ -21,6 +20,8 @@ export type VersionedFile<Metadata> = TensorFile<Metadata> & { version: number }
 export interface TensorFile<Metadata> {
   metadata: Metadata;
   tensors: Tensors;
+  /** Of the file that was read, or of what the one to write was made from. */
+  access?: Access;
 }
 
 interface Entry {
@@ -74,10 +75,9 @@ function encodeHeader(format: FileFormat, metadata: unknown, arrays: [string, Ty
   return header;
 }
 
-/** Whether it opens as ours do, whole or not. */
-export async function isTensorFile(path: string): Promise<boolean> {
-  const opening = createReadStream(path, { start: 8, end: CHECKSUM_AT - 1 });
-  return (await text(opening).catch(() => '')) === OPENING;
+/** `name` is a format's `kind`. */
+export function tensorFileKind(name: string): FileKind {
+  return { name, opening: new RegExp(`^.{8}\\${OPENING}.{8}","kind":"kgtrail ${name}"`, 's') };
 }
 
 export async function writeTensorFile<M>(
@@ -97,7 +97,7 @@ export async function writeTensorFile<M>(
     await nextTurn();
   }
   header.write(hex(checksum), CHECKSUM_AT);
-  await replaceFile(path, [header, ...chunks]);
+  await replaceFile(path, [header, ...chunks], { kind: tensorFileKind(format.kind), access: file.access });
 }
 
 export function damaged(path: string, format: FileFormat, fault: string): InputError {
@@ -201,7 +201,8 @@ export async function readTensorFile<M>(path: string, format: FileFormat): Promi
   let file: FileHandle | undefined;
   try {
     file = await open(path);
-    return await new Reader(path, format, file, (await file.stat()).size).read();
+    const stats = await file.stat();
+    return { ...(await new Reader(path, format, file, stats.size).read<M>()), access: accessOf(stats) };
   } catch (error) {
     throw fileError(`read the ${format.kind}`, path, error);
   } finally {

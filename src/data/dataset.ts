@@ -1,4 +1,5 @@
 import type { Edges } from '../engine/csr.js';
+import type { Access } from '../core/access.js';
 import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
 import { failuresOf, historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
 import type { ReadRules } from './reader/options.js';
@@ -53,8 +54,8 @@ export interface Dataset extends Vocabulary, CourseColumns {
   facts: Edges;
   /** How it was read. */
   rules: ReadRules;
-  /** The permission bits that all its files have, if it came from files. */
-  mode?: number;
+  /** Who may read its files, if it came from files. */
+  access?: Access;
 }
 
 export type EnrolmentFields = Pick<Dataset, 'enrolments' | 'histories' | 'failed' | 'ordered'>;

@@ -1,6 +1,7 @@
 // Turns a benchmark or a platform's export into a data folder.
 import { realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { accessOfFiles } from '../core/access.js';
 import { InputError } from '../core/errors.js';
 import { bareName, quote } from './cells.js';
 import { IMPORT_FORMATS, IMPORTERS, type ImportFormat } from './importers/formats.js';
@@ -59,6 +60,7 @@ export async function importData(
       await importer(job);
       warnings.push(...job.warnings);
       files.push(...job.reports.map(({ summary }) => summary));
+      return accessOfFiles(files.map(({ file }) => file));
     },
     options,
   );

@@ -1,4 +1,5 @@
 // Files or rows in, one Dataset out.
+import { accessOfFiles } from '../core/access.js';
 import { InputError } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
 import { sharedArray } from '../core/tensors.js';
@@ -109,6 +110,8 @@ export async function readSource(
     views: { offsets, values: sharedArray(Uint32Array, 0) },
     rules: { options: chosen, kinds: {}, outcomes: enrolments.outcomeRules },
   };
+  if (typeof source === 'string')
+    data.access = await accessOfFiles(Object.values(tables).map(({ name }) => name));
   const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
   if (viewed) data.views = viewed.views;
 

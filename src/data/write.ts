@@ -1,7 +1,24 @@
 // Writes a data folder: all of it or none, and never over other data unless told to.
-import { appendFileSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import {
+  appendFileSync,
+  chmodSync,
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { attempt, inheritAccess, widestMode, type Access } from '../core/access.js';
+import { withCleanup } from '../core/cleanup.js';
 import { InputError } from '../core/errors.js';
 import { fileError } from '../core/files.js';
 import type { Row, Value } from './cells.js';
@@ -20,16 +37,19 @@ export type WriteRow = (...values: Value[]) => void;
 export type StartFile = (part: Part, columns: readonly string[]) => WriteRow;
 
 const FLUSH_AT = 2 ** 16;
+/** Between turns of the event loop, in which a signal is heard. */
+const ROWS_A_TURN = 2 ** 14;
 
-type Fill = (start: StartFile) => Promise<void> | void;
+/** Gives the access of the files that it read, if it read any. */
+type Fill = (start: StartFile) => Promise<Access | undefined>;
 
 /** How many rows each file got. */
 export type Written = Record<string, number>;
 
-async function fillFolder(folder: string, fill: Fill): Promise<Written> {
+async function fillFolder(folder: string, fill: Fill): Promise<{ written: Written; access?: Access }> {
   const written: Written = {};
   const flushes: (() => void)[] = [];
-  await fill((part, columns) => {
+  const access = await fill((part, columns) => {
     const name = `${part}.csv`;
     let lines = csvLine(columns);
     let rows = 0;
@@ -47,32 +67,42 @@ async function fillFolder(folder: string, fill: Fill): Promise<Written> {
     };
   });
   for (const flush of flushes) flush();
-  return written;
+  return { written, access };
+}
+
+/** A file that takes another's place keeps its permissions. A new one is no more open than its sources. */
+function setPermissions(staged: string, replaced: string, access?: Access): void {
+  const old = statSync(replaced, { throwIfNoEntry: false });
+  const file = openSync(staged, 'r');
+  try {
+    const { mode, gid } = fstatSync(file);
+    if (old) inheritAccess(file, old);
+    else attempt(() => fchmodSync(file, mode & widestMode(access, gid)));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Those who may not read its files may not list it either. */
+function narrowFolder(folder: string, access?: Access): void {
+  const { mode, gid } = statSync(folder);
+  const widest = widestMode(access, gid);
+  attempt(() => chmodSync(folder, mode & (0o7000 | widest | ((widest & 0o444) >> 2))));
 }
 
 /** The old enrolments go first and the new ones come last, so no mixture of the two can be read. */
-async function replaceFiles(from: string, folder: string): Promise<void> {
+async function replaceFiles(from: string, folder: string, access?: Access): Promise<void> {
   const written = await readdir(from);
   if (!written.includes('enrolments.csv'))
     throw new InputError('There are no enrolments to write: the source has none, or all were left out.');
-  for (const stem of Object.values(PARTS)) {
-    for (const path of await listFiles(folder, tableNamed(stem))) await rm(path);
-  }
+  const old = await Promise.all(Object.values(PARTS).map((stem) => listFiles(folder, tableNamed(stem))));
+  // Synchronously from here, so that a signal waits until the folder is whole.
+  for (const name of written) setPermissions(join(from, name), join(folder, name), access);
+  for (const path of old.flat()) rmSync(path);
   for (const name of Object.keys(PARTS)
     .reverse()
     .map((part) => `${part}.csv`)) {
-    if (written.includes(name)) await rename(join(from, name), join(folder, name));
-  }
-}
-
-async function stageFolder(folder: string, fill: Fill): Promise<Written> {
-  const staging = await mkdtemp(join(folder, '.partial-'));
-  try {
-    const written = await fillFolder(staging, fill);
-    await replaceFiles(staging, folder);
-    return written;
-  } finally {
-    await rm(staging, { recursive: true });
+    if (written.includes(name)) renameSync(join(from, name), join(folder, name));
   }
 }
 
@@ -81,25 +111,36 @@ export async function writeFolder(
   fill: Fill,
   { force }: WriteOptions = {},
 ): Promise<Written> {
+  const staging = join(folder, `.partial-${crypto.randomUUID().slice(0, 8)}`);
   let created: string | undefined;
-  try {
-    created = await mkdir(folder, { recursive: true });
-    if (!force && (await readdir(folder)).some((name) => !name.startsWith('.'))) {
+  const write = async (): Promise<Written> => {
+    created = mkdirSync(folder, { recursive: true });
+    if (!force && readdirSync(folder).some((name) => !name.startsWith('.'))) {
       throw new InputError(`${folder} is not empty. Choose a new folder, or replace its data with --force.`);
     }
-    return await stageFolder(folder, fill);
-  } catch (error) {
-    if (created) await rmdir(folder).catch(() => undefined);
+    mkdirSync(staging, 0o700);
+    const { written, access } = await fillFolder(staging, fill);
+    if (created) narrowFolder(folder, access);
+    await replaceFiles(staging, folder, access);
+    return written;
+  };
+  const cleanUp = (): void => {
+    if (existsSync(staging)) rmSync(staging, { recursive: true });
+    if (created && readdirSync(folder).length === 0) rmdirSync(folder);
+  };
+  return withCleanup(write, cleanUp).catch((error: unknown) => {
     throw fileError('write', folder, error);
-  }
+  });
 }
 
-function writeRows(start: StartFile, part: Part, rows: Iterable<Row>): void {
+async function writeRows(start: StartFile, part: Part, rows: Iterable<Row>): Promise<void> {
   const keys = new Set<string>();
   if (Array.isArray(rows)) for (const row of rows) for (const key of Object.keys(row)) keys.add(key);
   let columns = [...keys];
   let write: WriteRow | undefined;
+  let count = 0;
   for (const row of rows) {
+    if (++count % ROWS_A_TURN === 0) await nextTurn();
     if (columns.length === 0) columns = Object.keys(row);
     write ??= start(part, columns);
     write(...columns.map((column) => row[column]));
@@ -115,7 +156,10 @@ export async function writeData(
   const parts = Object.keys(PARTS) as Part[];
   await writeFolder(
     folder,
-    (start) => parts.forEach((part) => writeRows(start, part, rows[part] ?? [])),
+    async (start) => {
+      for (const part of parts) await writeRows(start, part, rows[part] ?? []);
+      return undefined;
+    },
     options,
   );
 }

@@ -1,8 +1,10 @@
 // The file that lets an interrupted training go on.
-import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import type { Dataset } from '../data/dataset.js';
+import type { Access } from '../core/access.js';
 import { InputError } from '../core/errors.js';
-import { readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
+import { checkReplaceable, isOfKind } from '../core/files.js';
+import { readTensorFile, tensorFileKind, writeTensorFile, type FileFormat } from '../core/safetensors.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Checkpoint } from './run.js';
 
@@ -10,10 +12,17 @@ type Arrays = Pick<Checkpoint, 'stages' | 'state'>;
 type Metadata = Omit<Checkpoint, keyof Arrays> & { job: string };
 
 const FORMAT: FileFormat = { kind: 'checkpoint', version: 1 };
+const KIND = tensorFileKind(FORMAT.kind);
+
+/** Any other file at that path stays. */
+export async function removeCheckpoint(path: string): Promise<void> {
+  if (await isOfKind(path, KIND)) await rm(path, { force: true });
+}
 
 export class CheckpointFile {
   readonly #path: string;
   readonly #job: string;
+  readonly #access?: Access;
   #waiting?: Checkpoint;
   #writing: Promise<void> = Promise.resolve();
 
@@ -21,11 +30,13 @@ export class CheckpointFile {
   constructor(path: string, data: Dataset, settings: object) {
     this.#path = path;
     this.#job = JSON.stringify([fingerprintOf(data), settings]);
+    this.#access = data.access;
   }
 
-  /** Nothing, if the training was stopped before its first checkpoint. */
-  async read(): Promise<Checkpoint | undefined> {
-    if (!existsSync(this.#path)) return undefined;
+  /** Refuses a path that holds some other file. Gives what to resume from, if a checkpoint was ever written. */
+  async open(resume = false): Promise<Checkpoint | undefined> {
+    const old = await checkReplaceable(this.#path, KIND);
+    if (!resume || !old?.size) return undefined;
     const { metadata, tensors } = await readTensorFile<Metadata>(this.#path, FORMAT);
     if (metadata.job !== this.#job) {
       throw new InputError(
@@ -44,7 +55,11 @@ export class CheckpointFile {
       const { stages, state, ...progress } = this.#waiting;
       this.#waiting = undefined;
       const metadata: Metadata = { ...progress, job: this.#job };
-      await writeTensorFile(this.#path, FORMAT, { metadata, tensors: { stages, state } });
+      await writeTensorFile(this.#path, FORMAT, {
+        metadata,
+        tensors: { stages, state },
+        access: this.#access,
+      });
     }));
   }
 

@@ -2,6 +2,7 @@
 import { catalogueOf } from '../data/catalogue.js';
 import type { Dataset, Vocabulary } from '../data/dataset.js';
 import { threadCount, useThreads, type Threads } from '../engine/addon.js';
+import { commonAccess } from '../core/access.js';
 import { flatten, share, type Tensors } from '../core/tensors.js';
 import { parseConfig } from '../methods/config.js';
 import { DEFAULT_METHOD, DEFAULT_SEED, loadMethod } from '../methods/registry.js';
@@ -41,7 +42,7 @@ export async function fit(
   const run = new TrainingRun(seed, backend, hooks);
   const tensors = finished(await method.train({ data, catalogue }, config, run));
   const info = { method: name, ranker: method.ranker, config, seed, log: run.entries, rules: data.rules };
-  return { info, vocabulary: vocabularyOf(data), catalogue, tensors, mode: data.mode };
+  return { info, vocabulary: vocabularyOf(data), catalogue, tensors, access: data.access };
 }
 
 export async function updateModel(
@@ -61,6 +62,6 @@ export async function updateModel(
     vocabulary: vocabularyOf(data),
     catalogue,
     tensors,
-    mode: data.mode,
+    access: commonAccess(previous.access, data.access),
   };
 }

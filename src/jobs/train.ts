@@ -52,7 +52,7 @@ export async function train(data: Dataset, options: TrainOptions = {}): Promise<
   const settings = { method, config, seed, backend, reasonLearners };
   const input = { data, options: { ...settings, threads: threadCount(options.threads) } };
   const file = checkpoint ? new CheckpointFile(checkpoint, data, settings) : undefined;
-  const progress = file && { checkpointSeconds, resume: resume ? await file.read() : undefined };
+  const progress = file && { checkpointSeconds, resume: await file.open(resume) };
   return Model.open(await inWorker({ ...input, ...progress }, options, file), { threads: options.threads });
 }
 

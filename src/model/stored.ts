@@ -4,6 +4,7 @@ import { courseCount, enrolmentFields, learnerCount, nodeCount, type Vocabulary 
 import type { Enrolments } from '../data/enrolments.js';
 import type { ReadRules } from '../data/reader/options.js';
 import { textCount, type Ids, type Texts } from '../data/texts.js';
+import type { Access } from '../core/access.js';
 import { listCount } from '../core/ragged.js';
 import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
 import type { Tensors } from '../core/tensors.js';
@@ -29,8 +30,8 @@ export interface StoredModel {
   vocabulary: Vocabulary;
   catalogue: Catalogue;
   tensors: Tensors;
-  /** The permission bits of what it was made from. It is not saved. */
-  mode?: number;
+  /** Who may read what it was made from, or the file that it was loaded from. It is not saved. */
+  access?: Access;
 }
 
 type Scalars = Pick<Catalogue, 'prerequisite' | 'minLearners'>;
@@ -51,16 +52,17 @@ export const MODEL_FORMAT: FileFormat = { kind: 'model', version: 2 };
 
 export function writeModel(
   path: string,
-  { info, vocabulary, catalogue, tensors }: StoredModel,
+  { info, vocabulary, catalogue, tensors, access }: StoredModel,
 ): Promise<void> {
   const { learners, names, types, relations, numericColumns } = vocabulary;
   const { prerequisite, minLearners, histories, failed, ordered, ...arrays } = catalogue;
   const ids = Object.fromEntries(types.map((type, i) => [i, type.ids]));
   const typeNames = types.map(({ name }) => name);
-  return writeTensorFile(path, MODEL_FORMAT, {
+  const file: ModelFile = {
     metadata: { info, types: typeNames, relations, numericColumns, prerequisite, minLearners },
     tensors: { learners, names, types: ids, catalogue: arrays, method: tensors },
-  } satisfies ModelFile);
+  };
+  return writeTensorFile(path, MODEL_FORMAT, { ...file, access });
 }
 
 function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
@@ -116,10 +118,10 @@ function isConsistent({ info, vocabulary, catalogue }: StoredModel): boolean {
 }
 
 export async function readModel(path: string): Promise<StoredModel> {
-  const { version, ...file } = await readTensorFile(path, MODEL_FORMAT);
+  const { version, access, ...file } = await readTensorFile(path, MODEL_FORMAT);
   try {
     const stored = assemble(await migrate(file, version));
-    if (isConsistent(stored)) return stored;
+    if (isConsistent(stored)) return { ...stored, access };
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // a missing part
   }

@@ -67,7 +67,8 @@ test('the generator makes exactly the size asked for, in memory or on disk, the 
     await writeSynthetic(folder, size);
     const { courses, learners, enrolments, warnings } = await inspect(folder);
     assert.equal([{ courses, learners, enrolments }, warnings], [size, []]);
-    assert.equal(await readData(folder), await readData(syntheticRows(size)));
+    const { access, ...content } = await readData(folder);
+    assert.equal(content, await readData(syntheticRows(size)));
     assert.not.equal(syntheticRows({ ...size, seed: 2 }), syntheticRows(size));
   }
   await assertRefused(

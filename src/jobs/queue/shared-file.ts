@@ -1,7 +1,7 @@
 // Models and data reach workers through storage that all the machines mount at one path.
 import { resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { fingerprintOf } from '../fingerprint.js';
+import { fingerprintOf, type Fingerprinted } from '../fingerprint.js';
 
 export interface SharedFile<Options> {
   path: string;
@@ -11,11 +11,15 @@ export interface SharedFile<Options> {
   fingerprint: number;
 }
 
-export function sharedFile<Options>(path: string, options: Options, content: object): SharedFile<Options> {
+export function sharedFile<Options>(
+  path: string,
+  options: Options,
+  content: Fingerprinted,
+): SharedFile<Options> {
   return { path: resolve(path), options, fingerprint: fingerprintOf(content) };
 }
 
-export function checkUnchanged({ path, fingerprint }: SharedFile<unknown>, content: object): void {
+export function checkUnchanged({ path, fingerprint }: SharedFile<unknown>, content: Fingerprinted): void {
   if (fingerprintOf(content) === fingerprint) return;
   throw new InputError(
     `What it reads at ${path} is not what this command read. Either it changed during the job, or the machines ` +
