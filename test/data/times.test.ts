@@ -144,4 +144,32 @@ test('small numbers keep their order, though some look like dates', async () => 
   assert.equal([...(await readData({ enrolments })).histories.values], [3, 2, 1, 0]);
 });
 
+test('steps are positions, and no dates', async () => {
+  const enrolments = [2, 0, 1].map((time, i) => ({ user: 'u', course: 'ABC'[i], time }));
+  const { enrolments: read, histories } = await readData({ enrolments });
+  assert.equal([read.times, [...(read.positions ?? [])]], [undefined, [0, 1, 2]]);
+  assert.equal([...histories.values], [1, 2, 0]);
+});
+
+test('a flag or a head count is never the time', async () => {
+  for (const cells of [
+    [1, 1],
+    ['TRUE', 'yes'],
+    [35, 120],
+  ]) {
+    for (const heading of ['registered', 'Enrolled', 'created']) {
+      const rows = cells.map((cell, i) => ({ user: 'u', course: 'AB'[i], [heading]: cell }));
+      assert.is((await readData({ enrolments: rows })).ordered, false);
+      const dated = rows.map((row, i) => ({
+        ...row,
+        start_time_DI: `2024-0${6 - i}-01`,
+        start_time_zone: 'CET',
+      }));
+      assert.equal([...(await readData({ enrolments: dated })).histories.values], [1, 0]);
+    }
+  }
+  const enrolments = [{ user: 'u', course: 'A', registered: '2024-03-25' }];
+  assert.is((await readData({ enrolments })).enrolments.times?.[0], Date.UTC(2024, 2, 25));
+});
+
 test.run();

@@ -8,10 +8,11 @@ import { Growing } from './growing.js';
 import { COURSE, POSITION, TIME, USER, type Columns } from './headings.js';
 import { Numbering } from './numbering.js';
 import type { OutcomeRules, ReadOptions } from './options.js';
+import { isFlag } from './outcome-words.js';
 import { OutcomeColumns } from './outcomes.js';
 import { PositionColumn } from './positions.js';
 import { readRows } from './rows.js';
-import { isCount, TimeColumn } from './times.js';
+import { isCount, isDate, TimeColumn } from './times.js';
 
 /** The enrolments file a column at a time, with ids numbered as they were first met. */
 export interface EnrolmentRows extends EnrolmentColumns {
@@ -19,6 +20,27 @@ export interface EnrolmentRows extends EnrolmentColumns {
   learnerIds: Numbering;
   learners: Uint32Array;
   outcomeRules: OutcomeRules;
+}
+
+/** Headings with some addition that only their own system knows, such as `start_time_DI`. */
+const LONGER_TIME = ['enroll?(ed|ment)?', 'regist(ered|ration)|signup', 'start(ed)?'].map(
+  (event) => new RegExp(`^(${event})(date|time|dt|ts)`),
+);
+
+/** `registered` may be a date, a flag or a head count. Only a heading that plainly says time is believed. */
+function admitsTime(heading: string, cells: string[]): boolean {
+  const name = bareName(heading);
+  const isUsual = TIME.some((usual) => usual.test(name));
+  if (!isUsual && !LONGER_TIME.some((longer) => longer.test(name))) return false;
+  const filled = cells.filter((cell) => !isBlank(cell));
+  if (filled.length === 0) return isUsual;
+  if (isUsual && /time|date|^(ts|epoch)/.test(name))
+    return !filled.every((cell) => isFlag(cell) && !/\d/.test(cell));
+  return isUsual ? !filled.every(isFlagOrCount) : filled.every(isDate);
+}
+
+function isFlagOrCount(cell: string): boolean {
+  return isFlag(cell) || isCount(parseNumber(cell));
 }
 
 function enrolmentColumns(
@@ -30,9 +52,10 @@ function enrolmentColumns(
     user: { names: USER, option: { flag: '--user-column', heading: options.userColumn } },
     course: { names: COURSE, option: { flag: '--course-column', heading: options.courseColumn } },
     time: {
-      names: timed ? TIME : [],
+      names: timed ? [...TIME, ...LONGER_TIME] : [],
       optional: true,
-      fits: (cell) => !isCount(parseNumber(cell)),
+      fits: (cell) => !isFlagOrCount(cell),
+      admits: admitsTime,
       option: { flag: '--time-column', heading: timed ? options.timeColumn : undefined },
     },
     position: { names: timed ? POSITION : [], optional: true },
@@ -55,6 +78,19 @@ function fillBlanks(column: Float64Array, role: string, report: ReadReport): Flo
   const outcome = usable ? 'They count as the oldest' : 'The column is left out';
   report.warn(`some rows (${formatCount(blanks)}) have no ${role}. ${outcome}.`);
   return usable ? column.map((value) => (Number.isNaN(value) ? -Infinity : value)) : undefined;
+}
+
+function orderOf(
+  timeColumn: TimeColumn,
+  positionColumn: PositionColumn,
+  place: (line: number) => string,
+  report: ReadReport,
+): Pick<EnrolmentColumns, 'times' | 'positions'> {
+  const times = fillBlanks(timeColumn.finish(place), 'time', report);
+  const positions = fillBlanks(positionColumn.finish(place, report), 'position', report);
+  // Steps are no moments in 1970. They stand in for times only where positions must order their ties.
+  if (!timeColumn.holdsCounts || positions) return { times, positions };
+  return { times: undefined, positions: times?.map((time) => time / 1000) };
 }
 
 /** Points out what is read without fault, but is probably not what was meant. */
@@ -116,8 +152,7 @@ export async function readEnrolments(
     courses: courses.items,
     outcomes: outcomes.finish(courses.length, place),
     outcomeRules: outcomes.rules,
-    times: fillBlanks(times.finish(place), 'time', report),
-    positions: fillBlanks(positions.finish(place, report), 'position', report),
+    ...orderOf(times, positions, place, report),
   };
   warnOfTraps(enrolments, courseIds, options);
   return enrolments;

@@ -10,6 +10,8 @@ export interface Column {
   holds?: 'anything';
   /** Whether a cell looks right for it, to choose among several headings. */
   fits?: (cell: string) => boolean;
+  /** Whether a heading that is in doubt is this column, by the first cells under it. */
+  admits?: (heading: string, cells: string[]) => boolean;
   /** The option that names this column, and the heading that it was given. */
   option?: { flag: string; heading: string | undefined };
 }
@@ -82,6 +84,13 @@ function bestPlaces(headings: string[], column: Column, sample: string[][]): num
   return fitting.find((places) => places.length > 0) ?? [];
 }
 
+/** The headings, with those that cannot be this column made blank. */
+function admitted(headings: string[], { admits, option }: Column, sample: string[][]): string[] {
+  if (!admits || option?.heading !== undefined) return headings;
+  const cellsAt = (place: number): string[] => sample.map((cells) => cells[place] ?? '');
+  return headings.map((heading, place) => (admits(heading, cellsAt(place)) ? heading : ''));
+}
+
 /** The columns that must be among these headings and are not. */
 export function missingColumns<Role extends string>(headings: string[], columns: Columns<Role>): Role[] {
   return (Object.keys(columns) as Role[]).filter((role) => {
@@ -98,7 +107,7 @@ export function findPlaces<Role extends string>(
 ): Places<Role> {
   const free = [...headings];
   const places = Object.entries<Column>(columns).map(([role, column]) => {
-    const found = bestPlaces(column.optional ? free : headings, column, sample);
+    const found = bestPlaces(admitted(column.optional ? free : headings, column, sample), column, sample);
     if (found.length === 1) free[found[0]] = '';
     if (found.length < 2) return [role, found[0] ?? -1];
     const names = found.map((place) => quote(headings[place])).join(' and ');

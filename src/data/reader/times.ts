@@ -66,6 +66,12 @@ function readDate(cell: string, remedy = ''): WrittenDate | undefined {
   throw new InputError(`${quote(cell)} is not a time. Write it as 2024-03-31 14:05:00${remedy}.`);
 }
 
+/** Whether a cell could be a calendar time, and so is no count, flag or word. */
+export function isDate(cell: string): boolean {
+  const number = parseNumber(cell);
+  return Number.isNaN(number) ? parseDate(cell) !== undefined : number > 0 && !isCount(number);
+}
+
 /** Returns the cell, or refuses one that no column of times could hold. */
 export function checkTime(cell = ''): string {
   if (!isTimeNumber(parseNumber(cell))) readDate(cell);
@@ -156,6 +162,11 @@ export class TimeColumn {
     );
   }
 
+  /** Whether the column's numbers are steps, which give an order but no dates. */
+  get holdsCounts(): boolean {
+    return this.#count !== undefined;
+  }
+
   /** Milliseconds since 1970, and NaN for a blank. */
   finish(place: (line: number) => string): Float64Array {
     if (this.#count && this.#hasDates) {
@@ -174,4 +185,16 @@ export class TimeColumn {
     }
     return values;
   }
+}
+
+/** The latest time that a cell can mean without the rest of its column. NaN for a blank. */
+export function latestTime(cell: string): number {
+  const date = isTimeNumber(parseNumber(cell)) ? undefined : readDate(cell);
+  const orders = date && !date.order ? DATE_ORDERS.filter((order) => fits(date, order)) : [undefined];
+  const times = orders.map((order) => {
+    const column = new TimeColumn(order);
+    column.add(cell, 0);
+    return column.finish(() => quote(cell))[0];
+  });
+  return Math.max(...times);
 }
