@@ -58,6 +58,7 @@ export async function importData(
     async (start) => {
       const job = new ImportJob(folder, options, start);
       await importer(job);
+      job.finish();
       warnings.push(...job.warnings);
       files.push(...job.reports.map(({ summary }) => summary));
       return accessOfFiles(files.map(({ file }) => file));

@@ -11,7 +11,7 @@ const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const tabs = (...rows: string[]) => lines(...rows).replaceAll(',', '\t');
 const SECRET = 'Private Name';
 
-async function imported(format: ImportFormat, files: Record<string, string>, options = {}) {
+async function imported(format: ImportFormat, files: Record<string, string | Uint8Array>, options = {}) {
   const out = join(folderOf(), 'out');
   await importData(format, folderOf(files), { out, ...options });
   for (const name of readdirSync(out)) assert.not.match(readFileSync(join(out, name), 'utf8'), SECRET);
@@ -88,6 +88,74 @@ test("Canvas: a new run does not change its course's id", async () => {
     const data = await imported('canvas', { 'courses.csv': courses, 'enrollments.csv': enrolments });
     assert.equal(data.histories, { 1: ['BIO-SP24'] });
   }
+});
+
+test('Canvas: a course is retired once it has ended, and so is a blueprint', async () => {
+  const files = {
+    'terms.csv': lines(
+      'term_id,end_date,date_override_enrollment_type',
+      'OLD,2019-12-20T00:00:00-07:00,',
+      'OLD,2999-01-01,TeacherEnrollment',
+      'NOW,2999-01-01,',
+    ),
+    'courses.csv': lines(
+      'course_id,term_id,status,end_date,blueprint_course_id',
+      'by term,OLD,active,,',
+      'by itself,NOW,active,03/04/2019,',
+      'extended,OLD,active,2999-01-01,',
+      'open,NOW,active,,template',
+      'template,,active,,',
+    ),
+    'enrollments.csv': lines('course_id,user_id,role,status', 'open,1,student,active'),
+  };
+  assert.equal((await imported('canvas', files)).retired, ['by itself', 'by term', 'template']);
+});
+
+test('Canvas: a code made from the title joins no courses, and the root is no department', async () => {
+  const data = await imported('canvas', {
+    'accounts.csv': lines(
+      'canvas_account_id,account_id,canvas_parent_id,name',
+      '2,,1,Manually-Created Courses',
+      '3,,1,Science',
+    ),
+    'courses.csv': lines(
+      'course_id,short_name,long_name,canvas_account_id',
+      'a,Introduction,Introduction to Pottery,2',
+      'b,Introduction,Introduction to Statistics,2',
+      'c,Introduction 2025,Introduction to Pottery Fall 2025,2',
+      'd,Year 9,Year 9 Maths,1',
+      'e,Year 9,Year 9 Art,1',
+      'f,BIO 101,BIO 101 Biology,3',
+      'g,BIO 101,BIO 101 General Biology,3',
+    ),
+    'enrollments.csv': lines('course_id,user_id,role,status', 'c,1,student,active'),
+  });
+  assert.equal([Object.keys(data.names), data.histories], [['a', 'b', 'd', 'e', 'f'], { 1: ['a'] }]);
+  assert.equal(data.facts, ['course:f department department:Science']);
+});
+
+test('an import that leaves out every row says why', async () => {
+  const rows = lines('course_id,user_id,role,status', 'A,1,teacher,active', 'A,2,student,invited');
+  await assertRefused(
+    () => imported('canvas', { 'enrollments.csv': rows }),
+    /line 2: left out 1 row \(not a student\).*line 3: left out 1 row \(withdrawn/,
+  );
+});
+
+test('Open edX: a run that was not passed is no evidence, unless another was', async () => {
+  const data = await imported('openedx', {
+    'student_courseenrollment.csv': lines(
+      'user_id,course_id,is_active',
+      ...['1,X/Py/1', '1,X/Go/1', '2,X/Py/1', '2,X/Py/2'].map((row) => `${row},1`),
+    ),
+    'certificates_generatedcertificate.csv': lines(
+      'user_id,course_id,status,name',
+      ...['1,X/Py/1,notpassing', '1,X/Go/1,audit_notpassing', '2,X/Py/1,notpassing'].map(
+        (row) => `${row},${SECRET}`,
+      ),
+    ),
+  });
+  assert.equal(data.histories, { 1: ['X+Go'], 2: ['X+Py'] });
 });
 
 test('Open edX: finds the roles however they were saved, and names a course after its newest run', async () => {
@@ -202,6 +270,26 @@ test("RecBole: titles, commas and spaced headings, and a teacher's name is not t
   assert.equal([data.histories, data.names], [{ u: ['1'] }, { 1: 'Fine art' }]);
 });
 
+test('RecBole: keeps every rating, and no negative label', async () => {
+  const inter = tabs(
+    'user_id:token,item_id:token,rating:float,label:float',
+    'u,A,1,1',
+    'u,B,0,1',
+    'u,C,5,0.0',
+  );
+  assert.equal((await imported('recbole', { 'm.inter': inter })).histories, { u: ['A', 'B'] });
+});
+
+test('RecBole: rows that repeat a history give it once, in order', async () => {
+  const header = 'user_id:token,item_id_list:token_seq,item_id:token';
+  const data = await imported('recbole', {
+    'm.test.inter': tabs(header, 'u,C B,A'),
+    'm.train.inter': tabs(header, 'u,E,D', 'v,B A,C', 'u,E D,C'),
+    'm.valid.inter': tabs(header, 'u,D C,B'),
+  });
+  assert.equal(data.histories, { u: ['E', 'D', 'C', 'B', 'A'], v: ['B', 'A', 'C'] });
+});
+
 const KGAT = {
   'train.txt': lines('0 5 0 5', '1'),
   'test.txt': lines('0 9', '1 0 '),
@@ -237,6 +325,24 @@ test('MOOCCourse: both files are one data set', async () => {
     'mooc.test.rating': tabs('0,4,1'),
   });
   assert.equal(data.histories, { '0': ['3', '4'], '1': ['3'] });
+});
+
+test('MOOCCourse: data.csv gives the order, names and categories, and no row is read twice', async () => {
+  const ratings = { 'Data/mooc.all.rating': tabs('0,5,1', '0,2,1'), 'Data/mooc.train.rating': tabs('0,5,1') };
+  const { written } = await importData('mooccourse', folderOf(ratings), { out: folderOf() });
+  assert.equal(written, { 'enrolments.csv': 2 });
+
+  const table = lines(
+    'stu_id,time,course_index,name,type,type_id',
+    '0,2017/6/1 9:02,5,甲,乙,1',
+    '0,2017/7/1 7:52,2,乙,乙,1',
+  );
+  const gb18030 = Buffer.from(table.replaceAll('甲', '\xbc\xd7').replaceAll('乙', '\xd2\xd2'), 'latin1');
+  for (const file of [gb18030, table]) {
+    const data = await imported('mooccourse', { ...ratings, 'data.csv': file });
+    assert.equal([data.histories, data.names], [{ 0: ['5', '2'] }, { 2: '乙', 5: '甲' }]);
+    assert.equal(data.facts, ['course:2 category category:乙', 'course:5 category category:乙']);
+  }
 });
 
 test('never replaces or mixes with files unasked, and a failure writes nothing', async () => {

@@ -1,9 +1,10 @@
 // A Canvas SIS export or provisioning report. users.csv is never opened.
 import { InputError } from '../../core/errors.js';
+import { bareName } from '../cells.js';
 import type { Columns } from '../reader/headings.js';
-import { checkTime } from '../reader/times.js';
+import { checkTime, latestTime } from '../reader/times.js';
 import { listFiles, onlyOne, tableNamed } from '../tables/open.js';
-import { append, optional, required, unchecked, type ImportJob, type Take } from './job.js';
+import { append, optional, required, unchecked, words, type ImportJob, type Take } from './job.js';
 
 const STUDENT = /student|learner/i;
 const NOT_STUDENT =
@@ -12,6 +13,10 @@ const ENROLLED = /^(active|completed|concluded)$/i;
 const ENDED = /^(completed|concluded)$/i;
 const UNPUBLISHED = /^unpublished$/i;
 const DELETED = /^deleted$/i;
+/** The account in which Canvas puts what teachers make for themselves. */
+const CATCH_ALL = /^manually.created courses$/i;
+const CATALOGUE_CODE = /^\p{Lu}{2,}[ _-]?(?!(19|20)\d\d\b)\d{3}/u;
+const TERM_MARK = /\(.*?\)|\b(spring|summer|fall|autumn|winter|(sp|su|fa|wi)\d\d|(19|20)\d\d([-/]\d+)?)\b/gi;
 
 /** One term's offering of a course. */
 interface Run {
@@ -21,6 +26,10 @@ interface Run {
   account: string;
   status: string;
   start: string;
+  /** In milliseconds since 1970, or NaN. */
+  end: number;
+  /** The id of the course that this one's content is copied from. */
+  blueprint: string;
 }
 
 /** What was made by hand in Canvas has no SIS id, only Canvas's own. */
@@ -40,26 +49,46 @@ async function readFile<Role extends string>(
   return path !== undefined;
 }
 
-async function readLookup(
-  job: ImportJob,
-  kind: string,
-  column: string,
-  check = (value: string): string => value,
-): Promise<Map<string, string>> {
-  const values = new Map<string, string>();
+/** The name of each account that is a department, and nothing for the others. */
+async function readDepartments(job: ImportJob): Promise<(account: string) => string> {
+  const accounts = new Map<string, { name: string; parent: string }>();
   const columns = {
-    id: unchecked(`${kind}_id`),
-    canvasId: optional(`canvas_${kind}_id`),
-    value: optional(column),
+    id: unchecked('account_id'),
+    canvasId: optional('canvas_account_id'),
+    name: optional('name'),
+    parent: optional('canvas_parent_id'),
   };
-  await readFile(job, new RegExp(`^${kind}s$`, 'i'), columns, ({ id, canvasId, value }, drop) =>
-    id || canvasId ? values.set(idOf(id, canvasId), check(value)) : drop('no id'),
+  await readFile(job, /^accounts$/i, columns, (row, drop) =>
+    row.id || row.canvasId ? accounts.set(idOf(row.id, row.canvasId), row) : drop('no id'),
   );
-  return values;
+  const hasParents = [...accounts.values()].some(({ parent }) => parent);
+  return (id) => {
+    const account = accounts.get(id);
+    // A report lists every account but the root, or lists that with no parent.
+    if (!account) return hasParents || id.startsWith('canvas:') ? '' : id;
+    return (hasParents && !account.parent) || CATCH_ALL.test(account.name) ? '' : account.name || id;
+  };
+}
+
+async function readTerms(job: ImportJob): Promise<Map<string, Pick<Run, 'start' | 'end'>>> {
+  const terms = new Map<string, Pick<Run, 'start' | 'end'>>();
+  const columns = {
+    id: unchecked('term_id'),
+    canvasId: optional('canvas_term_id'),
+    start: optional('start_date'),
+    end: optional('end_date'),
+    role: optional('date_override_enrollment_type'),
+  };
+  await readFile(job, /^terms$/i, columns, ({ id, canvasId, start, end, role }, drop) => {
+    if (!id && !canvasId) return drop('no id');
+    if (role) return drop("one role's own dates");
+    terms.set(idOf(id, canvasId), { start: checkTime(start), end: latestTime(end) });
+  });
+  return terms;
 }
 
 async function readRuns(job: ImportJob): Promise<Map<string, Run>> {
-  const termStarts = await readLookup(job, 'term', 'start_date', checkTime);
+  const terms = await readTerms(job);
   const runs = new Map<string, Run>();
   const columns = {
     id: unchecked('course_id'),
@@ -70,16 +99,32 @@ async function readRuns(job: ImportJob): Promise<Map<string, Run>> {
     canvasAccount: optional('canvas_account_id'),
     status: optional('status'),
     start: optional('start_date'),
+    end: optional('end_date'),
     term: optional('term_id'),
     canvasTerm: optional('canvas_term_id'),
+    blueprint: optional('blueprint_course_id'),
   };
   await readFile(job, /^courses$/i, columns, (row, drop) => {
     const id = idOf(row.id, row.canvasId);
     if (!id) return drop('no id');
-    const start = checkTime(row.start) || (termStarts.get(idOf(row.term, row.canvasTerm)) ?? '');
-    runs.set(id, { ...row, id, account: idOf(row.account, row.canvasAccount), start });
+    const term = terms.get(idOf(row.term, row.canvasTerm));
+    const start = checkTime(row.start) || (term?.start ?? '');
+    const end = latestTime(row.end) || (term?.end ?? NaN);
+    runs.set(id, { ...row, id, account: idOf(row.account, row.canvasAccount), start, end });
   });
   return runs;
+}
+
+/**
+ * What the runs of one course share. Where nobody gives a code, Canvas takes the title's first word and the next
+ * that has a digit. Many courses share such a code, so their titles must agree too, but for the term.
+ */
+function courseKey({ id, code, name, account }: Run): string {
+  if (!code) return id;
+  const [first, ...rest] = words(name);
+  const made = [first, `${first} ${rest.find((word) => /\d/.test(word))}`];
+  if (!made.includes(code) || CATALOGUE_CODE.test(code)) return `${account}\0${code}`;
+  return `${account}\0\0${bareName(name.replace(TERM_MARK, '')) || name}`;
 }
 
 /** Runs with no start come last, in the export's order. */
@@ -87,15 +132,16 @@ function byStart(a: Run, b: Run): number {
   return (Date.parse(a.start) || Infinity) - (Date.parse(b.start) || Infinity) || 0;
 }
 
-/** Runs with the same short name in one account are one course, under the earliest's id: new ones keep it. */
+/** Runs of one course go under the earliest's id: new ones keep it. */
 async function importCourses(job: ImportJob, runs: Map<string, Run>): Promise<Map<string, string>> {
-  const accounts = await readLookup(job, 'account', 'name');
+  const departmentOf = await readDepartments(job);
   const live = [...runs.values()].filter(({ status }) => !DELETED.test(status));
   const courses = new Map<string, Run[]>();
-  for (const run of live.sort(byStart))
-    append(courses, run.code ? `${run.account}\0${run.code}` : run.id, run);
-  const isDraft = ({ status }: Run): boolean => UNPUBLISHED.test(status);
-  const isOpen = (run: Run): boolean => !ENDED.test(run.status) && !isDraft(run);
+  for (const run of live.sort(byStart)) append(courses, courseKey(run), run);
+  const blueprints = new Set(live.map(({ blueprint }) => blueprint));
+  const now = Date.now();
+  const isDraft = ({ id, status }: Run): boolean => UNPUBLISHED.test(status) || blueprints.has(id);
+  const isOpen = (run: Run): boolean => !ENDED.test(run.status) && !(run.end < now) && !isDraft(run);
   // An export of past terms alone does not say what is still offered.
   const current = live.some(isOpen);
   const write = job.start('courses', ['course', 'name', 'department', 'retired']);
@@ -103,7 +149,7 @@ async function importCourses(job: ImportJob, runs: Map<string, Run>): Promise<Ma
   for (const own of courses.values()) {
     const { name, code, account } = own.findLast(isOpen) ?? own[0];
     const retired = current ? !own.some(isOpen) : own.every(isDraft);
-    write(own[0].id, name || code, [accounts.get(account) || account], retired);
+    write(own[0].id, name || code, [departmentOf(account)], retired);
     for (const { id } of own) courseOf.set(id, own[0].id);
   }
   return courseOf;

@@ -56,12 +56,31 @@ export class ImportJob {
   readonly reports: ReadReport[] = [];
   readonly folder: string;
   readonly options: ImportOptions;
-  readonly start: StartFile;
+  readonly #start: StartFile;
+  #enrolled = false;
 
   constructor(folder: string, options: ImportOptions, start: StartFile) {
     this.folder = folder;
     this.options = options;
-    this.start = start;
+    this.#start = start;
+  }
+
+  start(...[part, columns]: Parameters<StartFile>): WriteRow {
+    const write = this.#start(part, columns);
+    if (part !== 'enrolments') return write;
+    return (...values) => {
+      this.#enrolled = true;
+      write(...values);
+    };
+  }
+
+  /** Refuses an import that kept no enrolment, with the reasons. */
+  finish(): void {
+    if (this.#enrolled) return;
+    const drops = this.reports.flatMap((report) => report.drops);
+    const cause =
+      drops.length > 0 ? `every row was left out. ${drops.join(' ')}` : `${this.folder} has none.`;
+    throw new InputError(`There are no enrolments to write: ${cause}`);
   }
 
   /** The source's files whose names match, gzipped or not. */
@@ -75,9 +94,9 @@ export class ImportJob {
     throw new InputError(`${this.folder} has no ${what}. Check the folder and the format's name.`);
   }
 
-  /** A table in any format that a data folder's files may have. */
-  open(path: string): Promise<Table> {
-    return openTable(path, this.options.encoding);
+  /** A table in any format that a data folder's files may have. `encoding` is the format's own. */
+  open(path: string, encoding?: string): Promise<Table> {
+    return openTable(path, this.options.encoding ?? encoding);
   }
 
   /** A file with no quoting, whose lines `split` turns into cells. `header` stands in where it has none. */

@@ -46,7 +46,7 @@ function parseRun(id: string): { course: string; org: string } {
 }
 
 /** Users are numbers, which a data frame with a blank in it saves as 12.0. */
-function staffKey(user: string, scope: string): string {
+function userKey(user: string, scope: string): string {
   return `${user.replace(/\.0+$/, '')}\0${scope}`;
 }
 
@@ -55,8 +55,8 @@ async function readStaff(job: ImportJob): Promise<Set<string>> {
   const staff = new Set<string>();
   const columns = { user: USER, run: optional('course_id'), org: optional('org') };
   await readTable(job, 'student_courseaccessrole', columns, ({ user, run, org }) => {
-    if (RUN.test(run)) staff.add(staffKey(user, parseRun(run).course));
-    else if (isBlank(run) && org) staff.add(staffKey(user, org));
+    if (RUN.test(run)) staff.add(userKey(user, parseRun(run).course));
+    else if (isBlank(run) && org) staff.add(userKey(user, org));
   });
   if (staff.size === 0) {
     job.warnings.push(
@@ -68,7 +68,7 @@ async function readStaff(job: ImportJob): Promise<Set<string>> {
     'auth_user',
     { user: required('id', 'hash_id'), isStaff: optional('is_staff') },
     (row) => {
-      if (parseFlag(row.isStaff, 'is_staff')) staff.add(staffKey(row.user, ''));
+      if (parseFlag(row.isStaff, 'is_staff')) staff.add(userKey(row.user, ''));
     },
   );
   return staff;
@@ -89,13 +89,29 @@ async function readNames(job: ImportJob): Promise<Map<string, string>> {
   return new Map(runs.sort((a, b) => (a.age < b.age ? -1 : 1)).map(({ course, name }) => [course, name]));
 }
 
+/** Keys of a user with a run that they did not pass. An auditor's `audit_notpassing` says only that they audited. */
+async function readFailures(job: ImportJob): Promise<Set<string>> {
+  const failures = new Set<string>();
+  const columns = { user: USER, run: required('course_id'), status: required('status') };
+  await readTable(job, 'certificates_generatedcertificate', columns, ({ user, run, status }) => {
+    if (status.toLowerCase() === 'notpassing') failures.add(userKey(user, run));
+  });
+  return failures;
+}
+
 export async function importOpenEdx(job: ImportJob): Promise<void> {
   await job.need(fileOf('student_courseenrollment'), 'student_courseenrollment file');
   const staff = await readStaff(job);
   const names = await readNames(job);
+  const failures = await readFailures(job);
 
   const orgs = new Map<string, string>();
-  const enrol = job.start('enrolments', ['user', 'course', 'time']);
+  const enrol = job.start('enrolments', [
+    'user',
+    'course',
+    'time',
+    ...(failures.size > 0 ? ['outcome'] : []),
+  ]);
   const columns = {
     user: USER,
     run: required('course_id'),
@@ -104,10 +120,11 @@ export async function importOpenEdx(job: ImportJob): Promise<void> {
   };
   await readTable(job, 'student_courseenrollment', columns, ({ user, run, active, time }, drop) => {
     const { course, org } = parseRun(run);
-    if ([course, org, ''].some((scope) => staff.has(staffKey(user, scope)))) return drop('staff');
-    if (!parseFlag(active, 'is_active')) return drop('unenrolled');
+    if ([course, org, ''].some((scope) => staff.has(userKey(user, scope)))) return drop('staff');
+    const failed = failures.has(userKey(user, run));
+    if (!parseFlag(active, 'is_active') && !failed) return drop('unenrolled');
     orgs.set(course, org);
-    enrol(user, course, checkTime(time));
+    enrol(user, course, checkTime(time), ...(failures.size > 0 ? [failed ? 'failed' : 'taken'] : []));
   });
   const write = job.start('courses', ['course', 'name', 'school']);
   for (const [course, org] of orgs) write(course, names.get(course), org);

@@ -1,8 +1,10 @@
 // RecBole's atomic files: .inter, .item, .link and .kg. Nothing is taken from .user.
+import { basename } from 'node:path';
 import Papa from 'papaparse';
-import { bareName } from '../cells.js';
+import { bareName, parseNumber } from '../cells.js';
 import { checkTime } from '../reader/times.js';
 import type { Table } from '../tables/table.js';
+import type { WriteRow } from '../write.js';
 import { append, optional, required, words, type ImportJob } from './job.js';
 
 const NAMES = [/^(course|item)?(name|title)$/, /title$/];
@@ -94,16 +96,50 @@ async function importGraph(job: ImportJob, items: Set<string>): Promise<void> {
   }
 }
 
-export async function importRecBole(job: ImportJob): Promise<void> {
-  const items = new Set<string>();
-  const enrol = job.start('enrolments', ['user', 'course', 'time']);
-  for (const path of await job.need(/\.inter$/, '.inter file')) {
-    const columns = { user: required('user_id'), course: required('item_id'), time: optional('timestamp') };
-    await job.read(atomicTable(job, path), columns, ({ user, course, time }) => {
-      items.add(course);
-      enrol(user, course, checkTime(time));
+const INTERACTIONS = {
+  user: required('user_id', 'session_id'),
+  course: required('item_id'),
+  earlier: optional('item_id_list'),
+  time: optional('timestamp'),
+  label: optional('label'),
+};
+
+/** A split's files, from the earliest part of each history to the latest. */
+function splitRank(path: string): number {
+  return ['train', 'valid', 'test'].findIndex((part) => basename(path).includes(`.${part}.`));
+}
+
+/** Every positive interaction is kept whatever its rating, as in published figures. */
+async function importInteractions(job: ImportJob, items: Set<string>): Promise<void> {
+  const paths = (await job.need(/\.inter$/, '.inter file')).sort((a, b) => splitRank(a) - splitRank(b));
+  /** Where rows repeat the history before their item: what each user has so far. */
+  let histories: Map<string, Set<string>> | undefined;
+  let write: WriteRow | undefined;
+  const enrol = (user: string, course: string, time: string): void => {
+    items.add(course);
+    if (!histories) return write?.(user, course, checkTime(time));
+    const history = histories.get(user) ?? new Set();
+    if (!history.has(course)) write?.(user, course, history.size);
+    histories.set(user, history.add(course));
+  };
+  for (const path of paths) {
+    await job.scan(atomicTable(job, path), INTERACTIONS, (at, report) => {
+      if (!write && at.earlier >= 0) histories = new Map();
+      write ??= job.start('enrolments', ['user', 'course', histories ? 'position' : 'time']);
+      return (cells, line) => {
+        const user = cells[at.user];
+        if (cells[at.earlier]) for (const course of words(cells[at.earlier])) enrol(user, course, '');
+        if (at.label >= 0 && parseNumber(cells[at.label]) <= 0)
+          return report.drop('a negative label', 1, line);
+        enrol(user, cells[at.course], cells[at.time]);
+      };
     });
   }
+}
+
+export async function importRecBole(job: ImportJob): Promise<void> {
+  const items = new Set<string>();
+  await importInteractions(job, items);
   const [itemFile] = await job.find(/\.item$/);
   if (itemFile) await importItems(job, itemFile, items);
   await importGraph(job, items);
