@@ -39,7 +39,8 @@ export const update = command({
     ]);
     await checkOutput(out, [args.data]);
     const model = await load(args.model, { threads: options.threads });
-    const data = await readDataArgument(args.data, args, model.info.rules.options);
+    const { learners } = model.share().vocabulary;
+    const data = await readDataArgument(args.data, args, { ...model.info.rules, learners });
     const today = await withProgress((onProgress) => update(model, data, { ...options, onProgress }));
     warnOfLosses(model, today);
     await saveModel(today, out);

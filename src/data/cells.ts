@@ -26,8 +26,10 @@ export function splitValues(cell: string): string[] {
   return values.map((value) => value.trim()).filter((value) => value !== '');
 }
 
+/** A bar at the end says that commas and brackets are part of the values, and make no list of their own. */
 function joinValues(values: readonly unknown[]): string {
-  return values.map((value) => scalarOf(value).replaceAll('|', '\\|').replace(/\\$/, '\\ ')).join('|');
+  const cell = values.map((value) => scalarOf(value).replaceAll('|', '\\|').replace(/\\$/, '\\ ')).join('|');
+  return /^\s*(c?\(|[[{])/.test(cell) || (values.length === 1 && /[,，、;；]/.test(cell)) ? `${cell}|` : cell;
 }
 
 /** An object reads as nothing, unless it can say what it is, as a database's ObjectId can. */
@@ -66,6 +68,14 @@ export function isBlank(cell: string): boolean {
   return cell.length < 5 && /^(|[-–—?]|#?n\/a|null|nan|nat|\\n|<na>)$/i.test(cell);
 }
 
+const NO_VALUE =
+  /^(none|nil|n\.? ?a\.?|undefined|unknown|unspecified|tb[acd]|not (available|applicable|specified|set)|[[{(] *(none|null|blank|empty)? *[\]})]|--+|#(value|ref)!)$/i;
+
+/** Wider than `isBlank`, for an attribute's value. An id could be any of these. */
+export function isNoValue(cell: string): boolean {
+  return cell.length < 15 && (isBlank(cell) || NO_VALUE.test(cell));
+}
+
 /** Takes a decimal comma and grouped thousands too. NaN for anything else. */
 export function parseNumber(cell: string): number {
   const number = cell === '' ? NaN : Number(cell);
@@ -75,9 +85,18 @@ export function parseNumber(cell: string): number {
   return /^\d+,\d+$/.test(cell) ? Number(cell.replace(',', '.')) : NaN;
 }
 
-/** Spreadsheets write true and false in their own language. */
+/** The value of a yes/no column's facts, however the file spells it. */
+export const YES = 'true';
+
+/** Undefined for what is neither yes nor no. Spreadsheets write true and false in their own language. */
+export function flagOf(cell: string): boolean | undefined {
+  if (/^(true|t|yes|y|x|1(\.0)?|wahr|vrai|verdadero|vero|waar|ja|oui|s[ií]|是|[✓✔])$/i.test(cell))
+    return true;
+  return /^(false|f|no|n|0(\.0)?|falsch|faux|falso|onwaar|nein|nee|non|否)$/i.test(cell) ? false : undefined;
+}
+
 export function parseFlag(cell: string, column: string): boolean {
-  if (/^(true|t|yes|y|x|1(\.0)?|wahr|vrai|verdadero|vero|waar)$/i.test(cell)) return true;
-  if (isBlank(cell) || /^(false|f|no|n|0(\.0)?|falsch|faux|falso|onwaar)$/i.test(cell)) return false;
-  throw new InputError(`${column} is ${quote(cell)}. Write true or false.`);
+  const flag = isNoValue(cell) ? false : flagOf(cell);
+  if (flag === undefined) throw new InputError(`${column} is ${quote(cell)}. Write true or false.`);
+  return flag;
 }

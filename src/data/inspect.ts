@@ -4,6 +4,7 @@ import { range } from '../core/tensors.js';
 import { courseCount, learnerCount, nodeCount, typeOf, type Dataset } from './dataset.js';
 import { readSource, type DataSource, type ReadOptions } from './read.js';
 import type { FileReport } from './reader/report.js';
+import { isFolder, listFiles } from './tables/open.js';
 import { textAt } from './texts.js';
 
 export interface Inspection {
@@ -30,6 +31,8 @@ export interface Inspection {
   /** Courses that share neither a learner nor an attribute with another, so that no path can reach them. */
   unlinked: string[];
   files: FileReport[];
+  /** The other files and folders in the data's folder. */
+  unread: string[];
   warnings: string[];
 }
 
@@ -81,6 +84,12 @@ function findPeriod(times: Float64Array): Inspection['period'] {
   return { from, to };
 }
 
+async function findUnread(source: DataSource, files: FileReport[]): Promise<string[]> {
+  if (typeof source !== 'string' || !(await isFolder(source))) return [];
+  const paths = await listFiles(source, (name) => !name.startsWith('.'));
+  return paths.filter((path) => !files.some(({ file }) => file === path));
+}
+
 /** Reads the data as `readData` does, and reports on it. */
 export async function inspect(source: DataSource, options?: ReadOptions): Promise<Inspection> {
   const { data, files, warnings } = await readSource(source, options);
@@ -102,6 +111,7 @@ export async function inspect(source: DataSource, options?: ReadOptions): Promis
     relations: describeRelations(data),
     unlinked: findUnlinked(data),
     files,
+    unread: await findUnread(source, files),
     warnings,
   };
 }

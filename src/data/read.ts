@@ -9,14 +9,16 @@ import { readCourses, type Courses } from './reader/courses.js';
 import { readEdges } from './reader/edges.js';
 import { readEnrolments } from './reader/enrolments.js';
 import { Facts, type Graph } from './reader/facts.js';
-import { removeLearners, removeRareConcepts } from './reader/filters.js';
+import { removeRareConcepts } from './reader/filters.js';
 import { buildEnrolments } from './reader/histories.js';
-import { lookalikeWarnings } from './reader/lookalikes.js';
-import type { Numbering } from './reader/numbering.js';
+import { Kinds } from './reader/kinds.js';
+import { LearnerIds } from './reader/learner-ids.js';
+import { Lookalikes } from './reader/lookalikes.js';
 import { READ_OPTIONS, type ReadOptions, type ReadRules } from './reader/options.js';
+import { cycleWarnings } from './reader/prerequisites.js';
 import { openSource, type DataSource, type Tables } from './reader/source.js';
 import { readViews } from './reader/views.js';
-import { packTexts } from './texts.js';
+import { packTexts, textAt, textCount, type Ids } from './texts.js';
 
 export type { Row } from './cells.js';
 export type { ReadOptions } from './reader/options.js';
@@ -26,6 +28,12 @@ export interface Reading {
   data: Dataset;
   files: FileReport[];
   warnings: string[];
+}
+
+/** What a model remembers of an earlier reading, which stands in place of judging anew. */
+export interface Known extends ReadRules {
+  /** The model's learners, so that their ids are caught in a file that does not enrol them. */
+  learners?: Ids;
 }
 
 type CourseFields = CourseColumns & Pick<Dataset, 'names' | 'numericColumns'>;
@@ -45,33 +53,34 @@ function describeCourses(places: Uint32Array, courses?: Courses): CourseFields {
     listed[places[course]] = 1;
   });
   courses?.retired.forEach((course) => (retired[places[course]] = 1));
-  return {
-    names: packTexts(names),
-    retired,
-    listed,
-    numericColumns: [],
-    numbers: sharedArray(Float64Array, 0),
-  };
+  const numericColumns = [...(courses?.numbers.keys() ?? [])].sort();
+  const numbers = sharedArray(Float64Array, numericColumns.length * places.length).fill(NaN);
+  numericColumns.forEach((name, column) => {
+    const start = column * places.length;
+    courses?.numbers.get(name)?.forEach((number, course) => (numbers[start + places[course]] = number));
+  });
+  return { names: packTexts(names), retired, listed, numericColumns, numbers };
 }
 
 /** Reads the courses and the edges. */
 async function readGraph(
   tables: Tables,
   facts: Facts,
-  learnerIds: Numbering,
+  kinds: Kinds,
   options: ReadOptions,
 ): Promise<GraphReading> {
   const enrolled = facts.courseIds.ids.length;
   // Edges come first, since a column whose type they use is kept whatever it holds.
   const edges = tables.edges && (await readEdges(tables.edges, facts));
-  const courses = tables.courses && (await readCourses(tables.courses, facts, options));
+  kinds.settleTypes(facts);
+  const courses = tables.courses && (await readCourses(tables.courses, facts, kinds, options));
   if (courses?.names.size && ![...courses.names.keys()].some((course) => course < enrolled)) {
     courses.report.warn(
       'nobody is enrolled in any of its courses. Check that both files write ids alike, leading zeros too.',
     );
   }
   const removals = [
-    ...removeLearners(facts, learnerIds, options.keepColumns),
+    ...kinds.removeLearners(facts),
     ...(options.minConceptCourses ? removeRareConcepts(facts, options.minConceptCourses) : []),
   ];
   const graph = facts.finish();
@@ -87,19 +96,16 @@ async function readGraph(
 export async function readSource(
   source: DataSource,
   options: ReadOptions = {},
-  known?: ReadRules,
+  known?: Known,
 ): Promise<Reading> {
   checkOptions('reading', READ_OPTIONS, options);
   const warnings: string[] = [];
   const tables = await openSource(source, (message) => warnings.push(message), options.encoding);
   const facts = new Facts();
   const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options, known?.outcomes);
-  const { coursePlaces, reports, removals, ...graph } = await readGraph(
-    tables,
-    facts,
-    enrolments.learnerIds,
-    options,
-  );
+  const learners = new LearnerIds(enrolments.learnerIds.ids, known?.learners);
+  const kinds = new Kinds(options, learners, known?.kinds);
+  const { coursePlaces, reports, removals, ...graph } = await readGraph(tables, facts, kinds, options);
   const built = buildEnrolments(enrolments, coursePlaces, options.minEnrolments);
   const offsets = sharedArray(Uint32Array, built.enrolments.offsets.length);
   const { onWarning, ...chosen } = options;
@@ -108,7 +114,7 @@ export async function readSource(
     learners: built.learners,
     ...enrolmentFields(built.enrolments),
     views: { offsets, values: sharedArray(Uint32Array, 0) },
-    rules: { options: chosen, kinds: {}, outcomes: enrolments.outcomeRules },
+    rules: { options: chosen, kinds: kinds.record(), outcomes: enrolments.outcomeRules },
   };
   if (typeof source === 'string')
     data.access = await accessOfFiles(Object.values(tables).map(({ name }) => name));
@@ -119,7 +125,10 @@ export async function readSource(
   const empty = typeof source === 'string' && all.find(({ summary }) => summary.columns.length === 0);
   if (empty) throw new InputError(`${empty.summary.file} is empty. Export it again, or remove it.`);
   warnings.push(...all.flatMap((report) => report.warnings), ...removals);
-  warnings.push(...data.types.flatMap(lookalikeWarnings));
+  warnings.push(...learners.warnings, ...cycleWarnings(data));
+  for (const { name, ids } of data.types) {
+    warnings.push(...new Lookalikes(textCount(ids), (i) => textAt(ids, i)).warnings(name));
+  }
   for (const warning of warnings) onWarning?.(warning);
   return { data, files: all.map(({ summary }) => summary), warnings };
 }

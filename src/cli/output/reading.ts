@@ -22,8 +22,9 @@ export function formatRowNotes({ file, rows, notes }: FileReport): string {
 }
 
 function formatFile(report: FileReport): string {
-  const columns = report.columns.map(({ heading, takenAs, leftOut }) => [
+  const columns = report.columns.map(({ heading, kind, takenAs, leftOut }) => [
     `column "${heading}"`,
+    ...(report.columns.some((column) => column.kind) ? [kind ?? ''] : []),
     takenAs ?? `left out: ${leftOut}`,
   ]);
   return formatRowNotes(report) + indented(columns);
@@ -69,5 +70,6 @@ export function formatInspection(report: Inspection): string {
       ? formatTable(['Relation', 'Links', 'Facts', 'Values'], relations)
       : 'There are no relations.\n',
     ...report.files.map(formatFile),
+    ...(report.unread.length ? [`Not read:\n${indented(report.unread.map((file) => [file]))}`] : []),
   ].join('\n');
 }

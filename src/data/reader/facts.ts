@@ -76,6 +76,19 @@ export class Facts {
     return this.groups[this.groups.length - 1];
   }
 
+  /** Takes over a column's pairs of a course and a value, with the values numbered as in `ids`. */
+  addColumn(name: string, ids: Numbering, heads: Growing<Uint32Array>, tails: Growing<Uint32Array>): void {
+    const known = this.types.get(name);
+    if (!known) this.types.set(name, ids);
+    else
+      renumber(
+        tails.items,
+        Uint32Array.from(ids.ids, (id) => known.add(id)),
+      );
+    const group = this.addGroup({ relation: name, directed: false, headType: 'course', tailType: name });
+    Object.assign(group, { heads, tails });
+  }
+
   /** Removes facts, and returns how many. */
   remove(group: FactGroup, unwanted: (head: number, tail: number) => boolean): number {
     const [heads, tails] = [group.heads.items, group.tails.items];

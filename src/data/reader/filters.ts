@@ -1,18 +1,13 @@
 // Facts that are taken out again once every file is in.
 import { listAt } from '../../core/ragged.js';
-import { NONE } from '../../core/tensors.js';
-import { bareName, quote } from '../cells.js';
 import { formatCount } from '../limits.js';
 import type { Facts } from './facts.js';
 import { groupRows } from './group.js';
-import { typeName } from './headings.js';
-import type { Numbering } from './numbering.js';
 
 const CONCEPT = /^concepts?$/;
-const PERSON = /^(person|people|employee|customer|account|profile)s?(id)?$/;
 
 /** Removes every fact about the unwanted values of a type, and returns how many. */
-function removeValues(facts: Facts, type: string, unwanted: boolean[]): number {
+export function removeValues(facts: Facts, type: string, unwanted: boolean[]): number {
   const groups = facts.groups.filter(({ headType, tailType }) => headType === type || tailType === type);
   return groups.reduce((removed, group) => {
     const [atHead, atTail] = [group.headType === type, group.tailType === type];
@@ -20,22 +15,6 @@ function removeValues(facts: Facts, type: string, unwanted: boolean[]): number {
       removed + facts.remove(group, (head, tail) => (atHead && unwanted[head]) || (atTail && unwanted[tail]))
     );
   }, 0);
-}
-
-/**
- * Finds learners that a column or type holds under some other name, such as `reviewer`, and returns warnings.
- * Plain numbers and single letters match by chance, so they count only where the name suggests people.
- */
-export function removeLearners(facts: Facts, learnerIds: Numbering, kept: readonly string[] = []): string[] {
-  return [...facts.types].flatMap(([type, { ids }]) => {
-    if (type === 'course' || kept.some((name) => bareName(typeName(name)) === bareName(type))) return [];
-    const people = PERSON.test(bareName(type));
-    const isLearner = ids.map((id) => learnerIds.find(id) !== NONE && (people || !/^(\d+|.)$/.test(id)));
-    if (!isLearner.includes(true)) return [];
-    const removed = removeValues(facts, type, isLearner);
-    if (removed === 0) return [];
-    return `Left out the facts (${formatCount(removed)}) in which ${quote(type)} is a learner's id, since a path could show it. If they only look alike, name it in --keep-columns.`;
-  });
 }
 
 /** The papers' filter: a concept stays only if at least `least` courses cover it. */

@@ -28,10 +28,26 @@ export function findHeader<Role extends string>(rows: string[][], columns: Colum
   return best;
 }
 
+/** Why no option could name a column of these rows, if so. */
+function whyHeadless(rows: string[][], roles: string[]): string | undefined {
+  const header = `a first line that names every column, with ${roles.join(' and ')} among them`;
+  if (rows.every((cells) => cells[0].includes('::'))) {
+    return `its fields are parted by "::", which is not a delimiter. Replace each :: with a tab, and give it ${header}.`;
+  }
+  const shapeOf = (cells: string[]): string => cells.map((cell) => /\d/.test(cell)).join();
+  const [first = rows[0], second = first] = rows.filter((cells) => !isCaption(cells));
+  const isData = first.some((cell) => /\d$/.test(cell)) && shapeOf(first) === shapeOf(second);
+  if (!isData) return undefined;
+  return `there is no header: the first row (${first.slice(0, 12).map(quote).join(', ')}) is data. Add ${header}.`;
+}
+
 export function noHeader<Role extends string>(titles: string[][], columns: Columns<Role>): InputError {
   const [nearest] = titles
     .map((cells) => ({ cells, missing: missingColumns(cells, columns) }))
     .sort((a, b) => a.missing.length - b.missing.length || b.cells.length - a.cells.length);
+  const required = Object.keys(columns).filter((role) => !columns[role as Role].optional);
+  const headless = nearest.missing.length >= required.length && whyHeadless(titles, required);
+  if (headless) return new InputError(headless);
   const [role] = nearest.missing;
   const { option } = columns[role];
   const found = nearest.cells.slice(0, 12).map(quote).join(', ');

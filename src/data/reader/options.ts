@@ -6,6 +6,37 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 export const OUTCOME_NAMES = ['taken', 'failed', 'not-taken'] as const;
 export type OutcomeName = (typeof OUTCOME_NAMES)[number];
 
+/** What a column of the courses file can hold. column-kinds.ts tells them apart. */
+export const COLUMN_KINDS = [
+  'id',
+  'attribute',
+  'bracket-list',
+  'comma-list',
+  'semicolon-list',
+  'flag',
+  'number',
+  'decimal-comma',
+  'seconds',
+  'minutes',
+  'hours',
+  'days',
+  'weeks',
+  'months',
+  'years',
+  'status',
+  'visible',
+  'hidden',
+  'text',
+  'date',
+  'address',
+  'note',
+  'unique',
+  'learners',
+  'empty',
+  'ignored',
+] as const;
+export type ColumnKind = (typeof COLUMN_KINDS)[number];
+
 export const READ_OPTIONS = {
   encoding: { ...string(), description: 'Encoding of text files that are not UTF-8, such as windows-1252' },
   dateOrder: { ...oneOf(DATE_ORDERS), description: 'How to read a date such as 03/04/2024' },
@@ -17,6 +48,11 @@ export const READ_OPTIONS = {
     ...recordOf(oneOf(OUTCOME_NAMES)),
     flag: 'outcome',
     description: 'What a status or rating means, as VALUE=taken, failed or not-taken; may be repeated',
+  },
+  columnKinds: {
+    ...recordOf(oneOf(COLUMN_KINDS)),
+    flag: 'column-kind',
+    description: 'What a course column holds, as NAME=KIND, such as skills=comma-list; may be repeated',
   },
   keepColumns: { ...listOf(string()), description: 'Course columns to use even if they look like free text' },
   ignoreColumns: { ...listOf(string()), description: 'Course columns to leave out' },
@@ -36,7 +72,7 @@ export type OutcomeRules = Record<string, OutcomeRule>;
 /** How data was read. A model keeps it, so that an update reads in the same way. */
 export interface ReadRules {
   options: Omit<ReadOptions, 'onWarning'>;
-  /** What each column of the courses file was judged to hold, by its name. */
+  /** The ColumnKind of each column of the courses file and each type of the edges file, by its name. */
   kinds: Record<string, string>;
   outcomes?: OutcomeRules;
 }

@@ -1,5 +1,6 @@
 import { formatCount } from '../limits.js';
 import { placeIn, type Table } from '../tables/table.js';
+import type { ColumnKind } from './options.js';
 
 export interface RowNote {
   /** A failed row is kept, but is no evidence. */
@@ -13,6 +14,8 @@ export interface RowNote {
 /** A column's heading, with what it was taken as or else why it was left out. */
 export interface ColumnReport {
   heading: string;
+  /** Of a column of the courses file, other than its id, name, prerequisite and retired. */
+  kind?: ColumnKind;
   takenAs?: string;
   leftOut?: string;
 }

@@ -8,8 +8,8 @@ import { findHeader, noHeader } from './header-row.js';
 import { findPlaces, missingColumns, type Columns, type Places } from './headings.js';
 import { isTotal, placesInRepeat, nonDataTest } from './non-data-rows.js';
 
-/** Given where the columns are, makes the function that takes each row. */
-export type Start<Role extends string> = (at: Places<Role>, report: ReadReport) => Visit;
+/** Given where the columns are, and the first rows, makes the function that takes each row. */
+export type Start<Role extends string> = (at: Places<Role>, report: ReadReport, sample: string[][]) => Visit;
 
 /** Much quicker than trimming. */
 function mayBePadded(cell: string): boolean {
@@ -59,7 +59,7 @@ function startBody<Role extends string>(
     const takenAs = roles.find((role) => at[role] === place);
     return takenAs ? { heading, takenAs } : { heading, leftOut: 'not needed' };
   });
-  const visit = start(at, report);
+  const visit = start(at, report, sample);
   const mayBeNonData = nonDataTest(
     headings,
     required.map((role) => at[role]),
