@@ -1,11 +1,13 @@
 import { appendFileSync, copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { writeData } from '../../dist/data/write.js';
 import { readData, train } from '../../dist/index.js';
 import { TaskQueue } from '../../dist/jobs/queue/client.js';
+import { startWorker as startTaskWorker } from '../../dist/jobs/queue/worker.js';
 import { Background, freePort, startKgtrail, until } from '../support/processes.js';
 import { school } from '../support/school.js';
 import { assertRefused, kgtrail, scratchFolder } from '../support/scratch.js';
@@ -18,9 +20,9 @@ await writeData(data, school({ learners: LEARNERS }));
 await (await train(await readData(data), { method: 'rp3beta' })).save(model);
 await (await train(await readData(data), { method: 'popular' })).save(other);
 
-async function startRedis() {
+async function startRedis(timeout = 0) {
   const port = await freePort();
-  const settings = { bind: '127.0.0.1', port, save: '', dir: folder, requirepass: PASSWORD };
+  const settings = { bind: '127.0.0.1', port, save: '', dir: folder, requirepass: PASSWORD, timeout };
   const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const server = new Background('redis-server', flags);
   await server.says(/Ready to accept/);
@@ -31,8 +33,8 @@ const { server, url } = await startRedis();
 const redis = new Redis(url);
 const workers: Background[] = [];
 
-async function startWorker() {
-  const worker = startKgtrail(['worker', '--queue', url, '--threads', '1']);
+async function startWorker(queue = url) {
+  const worker = startKgtrail(['worker', '--queue', queue, '--threads', '1']);
   workers.push(worker);
   await worker.says(/Waiting for work/);
   return worker;
@@ -143,6 +145,30 @@ test('a task that has killed three workers fails its command', async () => {
   await redis.hset(`bull:kgtrail:${id}`, 'stc', 3); // BullMQ's count of the times that it stalled
   await startWorker();
   await assertFails(command, /3 others died/);
+});
+
+test("a task may outlast Redis's idle timeout", async () => {
+  const impatient = await startRedis(1);
+  const observer = new Redis(impatient.url);
+  const connections = async () =>
+    Number((await observer.info('stats')).match(/connections_received:(\d+)/)?.[1]);
+  const worker = await startTaskWorker(impatient.url, { slow: (input) => sleep(4000, input) }, () => {});
+  await TaskQueue.use(impatient.url, async (queue) => {
+    const before = await connections();
+    for (const input of ['first', 'second']) assert.is(await queue.run('slow', input), input);
+    assert.ok((await connections()) > before + 2, 'Redis should have closed some');
+    await until(async () => !(await queue.isDeserted()));
+  });
+  await worker.close();
+  observer.disconnect();
+  await impatient.server.stop();
+});
+
+test('only a worker on the same database counts', async () => {
+  await startWorker(`${url}/2`);
+  await until(() => TaskQueue.use(`${url}/2`, async (queue) => !(await queue.isDeserted())));
+  for (const database of ['', '/0', '/1'])
+    assert.ok(await TaskQueue.use(url + database, (queue) => queue.isDeserted()));
 });
 
 test('a Redis that is absent, refuses or goes away is named, without its password', async () => {

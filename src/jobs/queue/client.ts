@@ -7,6 +7,11 @@ import type { Outcome, TaskOptions } from '../pool.js';
 import { connect, type Connection } from './connection.js';
 import { outcomeKey, QUEUE_NAME, unpackOutcome, VERSION, type Notice, type Order } from './protocol.js';
 
+/** Redis closes a connection that is idle for its `timeout`, as ours is during a long task. */
+const RETRIES = 3;
+/** Redis spares a subscriber, but a proxy in front of it may not. */
+const PING_MS = 1_000;
+
 export class TaskQueue {
   readonly #channel = `${QUEUE_NAME}:${crypto.randomUUID()}`;
   readonly #connection: Connection;
@@ -28,7 +33,9 @@ export class TaskQueue {
         new InputError(`The connection to Redis at ${address} was lost. Run the command again.`),
       );
     for (const client of [redis, listener]) client.on('end', lose);
-    this.#queue.on('error', lose);
+    this.#queue.on('error', () => undefined); // what a reconnection does not mend ends in 'end'
+    const heartbeat = setInterval(() => listener.ping().catch(() => undefined), PING_MS);
+    this.#ended.signal.addEventListener('abort', () => clearInterval(heartbeat));
     listener.on('message', (_channel, text) => {
       const notice: Notice = JSON.parse(text);
       this.#notices.emit(notice.id, notice);
@@ -37,8 +44,9 @@ export class TaskQueue {
 
   /** The queue lasts as long as `work`. Tasks left over are dropped, and stopped if they have begun. */
   static async use<T>(url: string, work: (queue: TaskQueue) => Promise<T>): Promise<T> {
-    const connection = await connect(url, { reconnect: false });
-    const queue = new TaskQueue(connection, (await connect(url, { reconnect: false })).redis);
+    const connection = await connect(url, { retries: RETRIES });
+    // The listener is never made again: it would have missed notices, and workers would have dropped its tasks.
+    const queue = new TaskQueue(connection, (await connect(url, { retries: 0 })).redis);
     try {
       await queue.#ask(queue.#listener.subscribe(queue.#channel));
       return await work(queue);
@@ -74,7 +82,12 @@ export class TaskQueue {
 
   /** Whether no worker is connected. A Redis that will not say counts as having one. */
   async isDeserted(): Promise<boolean> {
-    return (await this.#queue.getWorkersCount().catch(() => 1)) === 0;
+    // Redis lists the clients of all its databases.
+    const ours = String(this.#connection.redis.options.db ?? 0);
+    return this.#queue.getWorkers().then(
+      (workers) => !workers.some(({ db = ours }) => db === ours),
+      () => false,
+    );
   }
 
   async #collect(id: string): Promise<Outcome> {

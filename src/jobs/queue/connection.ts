@@ -24,8 +24,8 @@ function addressOf(url: string): string {
   );
 }
 
-/** The first attempt must succeed. After it, a lost connection is made again only with `reconnect`. */
-export async function connect(url: string, { reconnect }: { reconnect: boolean }): Promise<Connection> {
+/** The first attempt must succeed. After it, a lost connection is tried up to `retries` times in a row. */
+export async function connect(url: string, { retries }: { retries: number }): Promise<Connection> {
   const address = addressOf(url);
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((error) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
@@ -38,7 +38,9 @@ export async function connect(url: string, { reconnect }: { reconnect: boolean }
       password: process.env.KGTRAIL_REDIS_PASSWORD,
       maxRetriesPerRequest: null,
       keepAlive: 10_000,
-      retryStrategy: () => (connected && reconnect ? RECONNECT_MS : null),
+      // At once the first time, since Redis may only have closed an idle connection.
+      retryStrategy: (attempt) =>
+        connected && attempt <= retries ? Math.min(attempt - 1, 1) * RECONNECT_MS : null,
     }));
     await new Promise((resolve, reject) => {
       client.once('ready', resolve).on('error', reject);

@@ -67,7 +67,7 @@ export async function startWorker(
   tasks: TaskTable,
   log: (line: string) => void,
 ): Promise<QueueWorker> {
-  const { bullmq, redis, address } = await connect(url, { reconnect: true });
+  const { bullmq, redis, address } = await connect(url, { retries: Infinity });
   const worker = new bullmq.Worker<Order>(
     QUEUE_NAME,
     async (job) => {
