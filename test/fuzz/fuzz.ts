@@ -1,5 +1,5 @@
 // Feeds the addon's operations, or the model loader, inputs that are one or two steps from real ones. Any
-// error is a fair answer; a crash, a hang or a sanitizer's report is not.
+// error is a fair answer; a crash, a hang or a sanitizer's report is not, nor is an operation that it never reaches.
 //
 //   tsx test/fuzz/fuzz.ts addon|model [--seconds 600 | --cases 1000] [--first N] [--trace]
 import { writeSync } from 'node:fs';
@@ -11,7 +11,7 @@ import { load } from '../../dist/index.js';
 import { writeModel } from '../../dist/model/stored.js';
 import { scratchFolder } from '../support/scratch.js';
 import { mutate } from './mutate.js';
-import { askModel, recordCalls, trainEveryMethod, useEngine } from './workload.js';
+import { askModel, recordCalls, trainEveryMethod, useAllSimd, useEngine } from './workload.js';
 
 interface Case {
   name: string;
@@ -38,17 +38,32 @@ async function addonCases(): Promise<Case[]> {
     await trainEveryMethod();
     await useEngine();
   });
-  const missed = Object.keys(addon()).filter((name) => !calls.has(name));
-  console.log(`not reached: ${missed.join(', ')}`);
-  return [...calls].flatMap(([name, samples]) =>
-    samples.map((args) => ({
+  const call = (random: Random, name: string, args: object) =>
+    addon()[name][random.below(8) ? 'sync' : 'async'](spoil(random, args), 2);
+  const cases = [...calls].flatMap(([name, samples]) =>
+    samples.map((args): Case => ({
       name,
       async run(random) {
-        const result = await addon()[name][random.below(8) ? 'sync' : 'async'](spoil(random, args), 2);
-        if (result?.handle) addon().close.sync(result, 1);
+        try {
+          const result = await call(random, name, args);
+          if (result?.handle) addon().close.sync(result, 1);
+        } finally {
+          if (name === 'simd') useAllSimd(); // so that a later case does the same when it is run alone
+        }
       },
     })),
   );
+  cases.push({
+    name: 'close',
+    // The recorded handles must stay open, so it opens one of its own, and often closes it twice.
+    async run(random) {
+      const opened = addon().openGraph.sync(calls.get('openGraph')[0], 1);
+      await Promise.all([call(random, 'close', opened), addon().close.async(opened, 1)]);
+    },
+  });
+  const missed = Object.keys(addon()).filter((name) => !cases.some((one) => one.name === name));
+  if (missed.length > 0) throw new Error(`Never reached: ${missed.join(', ')}. Add a call to workload.ts.`);
+  return cases;
 }
 
 async function modelCases(): Promise<Case[]> {
@@ -89,4 +104,4 @@ for (let n = first; n < end && performance.now() < deadline; n++) {
     () => outcomes.refused++,
   );
 }
-console.log(`${outcomes.accepted} accepted, ${outcomes.refused} refused`);
+console.log(`${outcomes.accepted} accepted, ${outcomes.refused} refused, from ${cases.length} real ones`);

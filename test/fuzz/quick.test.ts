@@ -17,11 +17,12 @@ for (const [target, cases] of [
       `${cases}`,
     ];
     const output = execFileSync(process.execPath, args, { encoding: 'utf8' });
-    const [accepted, refused] = output
-      .match(/(\d+) accepted, (\d+) refused/)
+    const [accepted, refused, real] = output
+      .match(/(\d+) accepted, (\d+) refused, from (\d+)/)
       .slice(1)
       .map(Number);
     assert.is(accepted + refused, cases);
+    assert.ok(real <= cases, 'each real input should have its turn');
     assert.ok(
       accepted > cases / 20 && refused > cases / 20,
       'the cases should fall on both sides of the checks',

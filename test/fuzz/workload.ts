@@ -5,6 +5,7 @@ import { Random } from '../../dist/core/random.js';
 import { Model, type StoredModel } from '../../dist/index.js';
 import { updateModel } from '../../dist/jobs/fit.js';
 import { METHOD_NAMES } from '../../dist/methods/registry.js';
+import { dotBags } from '../../dist/tensor/bags.js';
 import { normals } from '../support/numbers.js';
 import { SMALL_QUERIES, smallData, smallModel } from '../support/small-models.js';
 
@@ -22,6 +23,10 @@ export async function trainEveryMethod(): Promise<StoredModel[]> {
     models.push(stored);
   }
   return models;
+}
+
+export function useAllSimd(): void {
+  addon().simd.sync({ limit: 'avx512' }, 1);
 }
 
 export async function useEngine(): Promise<void> {
@@ -45,6 +50,9 @@ export async function useEngine(): Promise<void> {
     hyperedges: { offsets: Uint32Array.of(0, 2, 9), values: ids(9) },
   };
   engine.attendWithinHyperedges(hypergraph);
+  const bags = hypergraph.hyperedges;
+  dotBags({ table: embeddings.nodes, dim, bags, queries: normals(2 * dim, 4), out: new Float32Array(9) });
+  useAllSimd();
   for (const device of engine.cudaStatus().devices > 0 ? (['cpu', 'cuda'] as const) : (['cpu'] as const)) {
     const search = { starts: ids(3), widths: [3, 2], device };
     engine.beamSearch(graph, {
@@ -71,7 +79,7 @@ export async function recordCalls(workload: () => Promise<void>): Promise<Map<st
   const originals = Object.entries(addon());
   for (const [name, forms] of originals) {
     const recording = (form: 'sync' | 'async') => (args: object, threads: number) => {
-      if (name === 'close' || name === 'simd') return undefined;
+      if (name === 'close') return undefined;
       const shape = JSON.stringify([
         name,
         Object.entries(args).map(([key, value]) => [key, typeof value === 'string' ? value : typeof value]),
