@@ -1,7 +1,5 @@
 // The model in service, and its replacement when the file changes.
 import { stat } from 'node:fs/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import type { FastifyBaseLogger } from 'fastify';
 import { Directory } from '../model/directory.js';
 import { load, type LoadOptions, type Model } from '../model/model.js';
@@ -12,26 +10,18 @@ export interface Edition {
   loadedAt: Date;
   /** The requests on it, and one more while it is the newest. */
   holders: number;
-  /** False of a model that the caller opened, and so closes. */
-  owned: boolean;
+  /** Absent from a model that the caller opened, and so closes. */
+  close?: () => void;
 }
 
 const POLL_MS = 250;
 
-function editionOf(model: Model, owned: boolean): Edition {
-  return { model, directory: new Directory(model), loadedAt: new Date(), holders: 1, owned };
-}
-
-/** V8 does not count shared memory, so without this a quiet server would keep every model that it had loaded. */
-function collectGarbage(): void {
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
+function editionOf(model: Model, close?: () => void): Edition {
+  return { model, directory: new Directory(model), loadedAt: new Date(), holders: 1, close };
 }
 
 function release(edition: Edition): void {
-  if (--edition.holders > 0 || !edition.owned) return;
-  edition.model.close();
-  setTimeout(collectGarbage, POLL_MS / 2).unref(); // once its last request has let go, and before the next load
+  if (--edition.holders === 0) edition.close?.();
 }
 
 /** Changes with a rename, a rewrite or a swap of any link on the way. Unlike fs.watch, it works over NFS. */
@@ -56,19 +46,28 @@ export class LiveModel {
     source: string | Model,
     options: LoadOptions,
     log: FastifyBaseLogger,
+    onModelClosed?: () => void,
   ): Promise<LiveModel> {
-    if (typeof source !== 'string') return new LiveModel(editionOf(source, false));
+    if (typeof source !== 'string') return new LiveModel(editionOf(source));
+    const loadEdition = async (): Promise<Edition> => {
+      const model = await load(source, options);
+      return editionOf(model, () => {
+        model.close();
+        // Once its last request has let go, and before the next load.
+        if (onModelClosed) setTimeout(onModelClosed, POLL_MS / 2).unref();
+      });
+    };
     let tried = await stampOf(source);
-    const live = new LiveModel(editionOf(await load(source, options), true));
+    const live = new LiveModel(await loadEdition());
 
     const poll = async (): Promise<void> => {
       const stamp = await stampOf(source);
       if (stamp === tried) return;
       tried = stamp;
       try {
-        const model = await load(source, options);
-        const { info, learners, courses } = model;
-        live.#replace(model);
+        const edition = await loadEdition();
+        const { info, learners, courses } = edition.model;
+        live.#replace(edition);
         log.info({ method: info.method, learners, courses }, 'Switched to the new model.');
       } catch (error) {
         if (stamp !== (await stampOf(source))) return; // it is still being written
@@ -105,10 +104,10 @@ export class LiveModel {
     release(this.#edition);
   }
 
-  #replace(model: Model): void {
-    if (this.#closed) return model.close();
+  #replace(edition: Edition): void {
+    if (this.#closed) return release(edition);
     release(this.#edition);
-    this.#edition = editionOf(model, true);
+    this.#edition = edition;
     this.reloads.loaded++;
   }
 }

@@ -28,6 +28,8 @@ export interface PluginOptions extends LoadOptions, Given<typeof PLUGIN_OPTIONS>
   explorer?: boolean;
   /** Your own Prometheus registry, to add to. */
   registry?: Registry;
+  /** Called when a model that was loaded from the file is no longer in use, so that its memory can be collected. */
+  onModelClosed?: () => void;
 }
 
 async function describeApi(app: FastifyInstance, guarded: boolean): Promise<void> {
@@ -69,7 +71,7 @@ export async function kgtrail(app: FastifyInstance, options: PluginOptions): Pro
     throw new InputError('The token must be printable ASCII, not empty, and with no space at either end.');
   }
   const dispatcher = new Dispatcher(PLUGIN_OPTIONS.maxPending.check('maxPending', maxPending));
-  const live = await LiveModel.open(model, { threads, device, templates }, app.log);
+  const live = await LiveModel.open(model, { threads, device, templates }, app.log, options.onModelClosed);
   app.addHook('onClose', async () => live.close());
 
   await describeApi(app, token !== undefined);

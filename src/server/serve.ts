@@ -2,6 +2,8 @@
 import type { Server as HttpServer, ServerResponse } from 'node:http';
 import { Server as TcpServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { fastify, LogController, type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { InputError } from '../core/errors.js';
@@ -13,7 +15,7 @@ import { HTTP_LIMITS } from './limits.js';
 import { ADDRESS_OPTIONS } from './options.js';
 import { kgtrail, type PluginOptions } from './plugin.js';
 
-export type ServeOptions = Omit<PluginOptions, 'registry'> & Given<typeof ADDRESS_OPTIONS>;
+export type ServeOptions = Omit<PluginOptions, 'registry' | 'onModelClosed'> & Given<typeof ADDRESS_OPTIONS>;
 
 export interface RunningServer {
   url: string;
@@ -23,6 +25,12 @@ export interface RunningServer {
 
 /** Kubernetes kills 30 seconds after its SIGTERM. */
 const DRAIN_MS = 25_000;
+
+/** V8 does not count shared memory, so a quiet server would be slow to free the models that it had replaced. */
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+}
 
 function createApp(): FastifyInstance {
   return fastify({
@@ -83,7 +91,7 @@ export async function serve({
   app.setNotFoundHandler((_request, reply) =>
     reply.code(404).send(problemOf(new HttpError(404, 'There is no such route. /openapi.json lists them.'))),
   );
-  await app.register(kgtrail, { explorer: true, ...options, registry });
+  await app.register(kgtrail, { explorer: true, ...options, registry, onModelClosed: collectGarbage });
 
   const finishRequests = drainer(app.server);
   // For "localhost" Fastify would open a second server, which the drainer does not see.

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fastify } from 'fastify';
@@ -5,18 +6,18 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { LiveModel } from '../../dist/server/live-model.js';
 import { until } from '../support/processes.js';
-import { assertRefused, scratchFolder } from '../support/scratch.js';
+import { assertRefused, ROOT, scratchFolder } from '../support/scratch.js';
 import { oddModel } from '../support/served.js';
 
 const folder = scratchFolder();
 const at = (name: string) => join(folder, name);
 for (const method of ['popular', 'rp3beta']) await (await oddModel(method)).save(at(method));
 
-async function watch(name: string) {
+async function watch(name: string, onModelClosed?: () => void) {
   const log: string[] = [];
   copyFileSync(at('popular'), at(name));
   const logger = { stream: { write: (line: string) => log.push(line) } };
-  const live = await LiveModel.open(at(name), {}, fastify({ logger }).log);
+  const live = await LiveModel.open(at(name), {}, fastify({ logger }).log, onModelClosed);
   return { live, log, serves: (method: string) => until(() => live.newest.model.info.method === method) };
 }
 
@@ -49,8 +50,8 @@ test('the old model closes after its last request', async () => {
   await assertRefused(() => live.newest.model.recommend({ history: [] }), /closed/);
 });
 
-test("the old model's memory is freed, though nothing else makes garbage", async () => {
-  const { live, serves } = await watch('d');
+test("the old model's memory can be collected once it is closed", async () => {
+  const { live, serves } = await watch('d', () => globalThis.gc?.());
   let freed = false;
   const registry = new FinalizationRegistry(() => (freed = true));
   const enrol = (): void => registry.register(live.newest.model.share().catalogue.histories.values.buffer, 0);
@@ -59,6 +60,24 @@ test("the old model's memory is freed, though nothing else makes garbage", async
   await serves('rp3beta');
   await until(() => freed && registry);
   live.close();
+});
+
+test("the plugin leaves its application's garbage collector alone", () => {
+  copyFileSync(at('popular'), at('e'));
+  const code = `
+    import { copyFileSync } from 'node:fs';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { runInNewContext } from 'node:vm';
+    import { fastify } from 'fastify';
+    import { kgtrail } from 'kgtrail/server';
+    const [model, next] = process.argv.slice(1);
+    let closed = false;
+    await fastify().register(kgtrail, { model, onModelClosed: () => (closed = true) });
+    copyFileSync(next, model);
+    while (!closed) await sleep(10);
+    console.log(runInNewContext('typeof gc'));`;
+  const args = ['--input-type=module', '-e', code, at('e'), at('rp3beta')];
+  assert.is(execFileSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' }), 'undefined\n');
 });
 
 test('a damaged or missing replacement is logged once, and the old model goes on', async () => {
