@@ -12,7 +12,7 @@ Texts read_texts(const Arguments& arrays, size_t count = kAnyLength) {
 
 Template read_template(const Arguments& parts) {
   const Ids fields = parts.ids("fields", static_cast<size_t>(Field::kEnd));
-  return {read_texts(parts.object("literals"), fields.size() + 1), fields};
+  return {read_texts(parts.object("literals"), fields.size() + 1), fields, parts.flag("quotes")};
 }
 
 Vocabulary read_vocabulary(const Catalogue& catalogue, const Arguments& wording) {
@@ -41,15 +41,20 @@ Sentences read_sentences(const Catalogue& catalogue, const Arguments& wording) {
   const auto read = [&](const char* name) { return read_template(named.object(name)); };
   Templates templates{.taken_with = read("takenWith"),
                       .taken_next = read("takenNext"),
+                      .also_took = read("alsoTook"),
+                      .came_from = read("cameFrom"),
+                      .likelier = read("likelier"),
                       .learner = read("learner"),
                       .shared_prerequisite = read("sharedPrerequisite"),
                       .shared_fact = read("sharedFact"),
                       .builds_on = read("requires"),
                       .required_by = read("requiredBy"),
                       .fact = read("fact"),
+                      .bridged = read("bridged"),
                       .chain = read("chain"),
                       .anonymous = read("anonymous"),
                       .popular = read("popular"),
+                      .taken = read("taken"),
                       .filler = read("filler"),
                       .unlinked = read("unlinked"),
                       .shared = {}};

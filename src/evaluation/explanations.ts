@@ -1,4 +1,4 @@
-// How good the first reason of each recommendation is, on a sample of learners.
+// How good the reasons of recommendations are, on a sample of learners.
 import type { Catalogue } from '../data/catalogue.js';
 import { courseCount, type Dataset } from '../data/dataset.js';
 import { listAt, listLength } from '../core/ragged.js';
@@ -8,10 +8,12 @@ import type { Input } from '../methods/method.js';
 import { LEARNER, TAKEN_NEXT, type FlatLists, type Recommends } from '../methods/recommender.js';
 import { pathRelations } from '../model/labels.js';
 import { mean } from './intervals.js';
+import { holderCount, weakReasons, type Path } from './weak-reasons.js';
 
 /** Means, each from 0 to 1; one that has no case to rest on is left out. docs/evaluation.md defines them. */
 export const EXPLANATION_MEASURES = [
   'withPath',
+  'weak',
   'faithfulness',
   'attributePrecision',
   'attributeRecall',
@@ -27,11 +29,10 @@ export type ExplanationQuality = Partial<Record<ExplanationMeasure, number>> & {
   pathTypes: Record<string, number>;
 };
 
-interface Result {
+/** It has the fields of its first path, which are empty if there is none. */
+interface Result extends Path {
   course: number;
-  /** Of the first path; empty if there is none. `relations[i]` leads to `nodes[i + 1]`. */
-  nodes: number[];
-  relations: number[];
+  paths: Path[];
 }
 
 const LIST_LENGTH = 10;
@@ -44,11 +45,13 @@ function resultsOf(
 ): Result[] {
   const results: Result[] = [];
   for (let i = offsets[query]; i < offsets[query + 1]; i++) {
-    const path = reasonOffsets[i];
-    const length = path < reasonOffsets[i + 1] ? pathOffsets[path + 1] - pathOffsets[path] : 0;
-    const field = (offset: number): number[] =>
-      Array.from({ length }, (_, step) => steps[3 * (pathOffsets[path] + step) + offset]);
-    results.push({ course: courses[i], nodes: field(0), relations: field(1).slice(1) });
+    const paths = Array.from({ length: reasonOffsets[i + 1] - reasonOffsets[i] }, (_, rank) => {
+      const [first, end] = pathOffsets.subarray(reasonOffsets[i] + rank);
+      const field = (offset: number): number[] =>
+        Array.from({ length: end - first }, (_, step) => steps[3 * (first + step) + offset]);
+      return { nodes: field(0), relations: field(1).slice(1), counts: field(2).slice(1) };
+    });
+    results.push({ course: courses[i], paths, ...(paths[0] ?? { nodes: [], relations: [], counts: [] }) });
   }
   return results;
 }
@@ -114,7 +117,10 @@ class Tally {
     const explained = results.filter(({ nodes }) => nodes.length > 0);
     this.#results += results.length;
     for (const { nodes } of results) this.#add('withPath', Number(nodes.length > 0));
-    for (const result of explained) this.#addPath(history, result);
+    for (const result of explained) {
+      this.#addPath(history, result);
+      for (const weak of weakReasons(catalogue, result.paths)) this.#add('weak', Number(weak));
+    }
 
     const types = explained.map((result) => pathType(data, result));
     for (const type of types) this.#types.set(type, (this.#types.get(type) ?? 0) + 1);
@@ -157,12 +163,8 @@ class Tally {
       this.#add('linkRecency', linkOf(catalogue, history, result) / (history.length - 1));
     }
     const shared = result.nodes[result.nodes.length - 2];
-    if (isAttribute(shared)) {
-      const holders = neighbours(catalogue, shared).filter(
-        (node, i, all) => !isAttribute(node) && node !== all[i - 1],
-      );
-      this.#add('sharedNodePopularity', holders.length / courseCount(data));
-    }
+    if (isAttribute(shared))
+      this.#add('sharedNodePopularity', holderCount(catalogue, shared) / courseCount(data));
   }
 }
 
@@ -177,7 +179,7 @@ export function explanationQuality(
   const known = learners.filter((learner) => learner !== NONE && listLength(histories, learner) > 0);
   const sample = new Random(seed, 'explanations').shuffle(known).subarray(0, size);
   const lists = recommender.recommend(
-    Array.from(sample, (learner) => ({ learner, k: LIST_LENGTH, reasons: 1 })),
+    Array.from(sample, (learner) => ({ learner, k: LIST_LENGTH, reasons: 3 })),
   );
   const tally = new Tally(input);
   sample.forEach((learner, i) => tally.addList(recommender, listAt(histories, learner), resultsOf(lists, i)));

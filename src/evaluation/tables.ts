@@ -22,6 +22,10 @@ export const METRIC_TITLES = {
 /** A heading, and what it means. */
 export const MEASURE_TITLES: Record<ExplanationMeasure, [string, string]> = {
   withPath: ['With path', 'Results that come with a path.'],
+  weak: [
+    'Weak',
+    'Reasons that chance explains, that name what a quarter of the catalogue shares, that count a pair of courses twice, or that could give a learner away.',
+  ],
   faithfulness: [
     'Faithful',
     'Results whose first reason starts at the course whose removal from the history costs them most.',

@@ -10,6 +10,9 @@ import { pathRelations } from './labels.js';
 export const DEFAULT_TEMPLATES = {
   takenWith: '{count} of the {of} learners who took {from} also took {to}.',
   takenNext: 'Often taken soon after {from}: {count} of its {of} learners went on to it.',
+  alsoTook: '{count} of its {learners} learners also took {from}.',
+  cameFrom: '{count} of its {learners} learners took it soon after {from}.',
+  likelier: 'Learners who took {from} are {times} times as likely to take it as the average learner.',
   learner: 'A learner who took {from} also took {to}.',
   shared: 'Same {type} as {from}: {via}.',
   'shared.concept': 'Like {from}, it covers {via}.',
@@ -19,9 +22,11 @@ export const DEFAULT_TEMPLATES = {
   requires: 'It builds on {from}, which is its prerequisite.',
   requiredBy: 'It is a prerequisite of {from}.',
   fact: 'It is linked to {from} by "{relation}".',
-  chain: 'It is linked to {from} through {via}.',
+  bridged: 'It is linked to {from} through {bridge}. {then}',
+  chain: 'It is linked to {from} through {route}.',
   anonymous: 'a learner',
   popular: 'Popular: {count} learners took it.',
+  taken: '{count} learners took it.',
   filler: 'It completes the list.',
   unlinked: 'The model scored it for this history, but has no path to show.',
 };
@@ -29,15 +34,38 @@ export const DEFAULT_TEMPLATES = {
 export type TemplateName = keyof typeof DEFAULT_TEMPLATES;
 export type Templates = Partial<Record<TemplateName | `shared.${string}`, string>>;
 
-const FIELDS = ['from', 'of', 'to', 'via', 'type', 'relation', 'count'];
+const FIELDS = [
+  'from',
+  'of',
+  'to',
+  'via',
+  'type',
+  'relation',
+  'count',
+  'learners',
+  'times',
+  'bridge',
+  'then',
+  'route',
+];
+
+/** The general template that stands in for a particular one, so that a translation leaves no English behind. */
+const GENERAL: Record<string, TemplateName[]> = {
+  alsoTook: ['takenWith'],
+  likelier: ['takenWith'],
+  cameFrom: ['takenNext'],
+  bridged: ['chain'],
+  taken: ['filler', 'popular'],
+};
 
 interface Template {
   /** Around the fields. */
   literals: Texts;
   fields: Uint32Array;
+  quotes: boolean;
 }
 
-function compile(name: string, template: unknown): Template {
+function compile(name: string, template: unknown, quotes: boolean): Template {
   if (!Object.hasOwn(DEFAULT_TEMPLATES, name) && !name.startsWith('shared.')) {
     throw new InputError(
       `There is no template "${name}". Choose from ${Object.keys(DEFAULT_TEMPLATES).join(', ')}.`,
@@ -52,20 +80,21 @@ function compile(name: string, template: unknown): Template {
   return {
     literals: packTexts(parts.filter((_, i) => i % 2 === 0)),
     fields: Uint32Array.from(fields, (field) => FIELDS.indexOf(field)),
+    quotes,
   };
 }
 
 /** All that the addon needs to write lists: the vocabulary, and the default templates with `own` laid over them. */
 export function wordingOf(vocabulary: Vocabulary, own: Templates): object {
   checkRecord('templates', own);
-  // A translated `shared` must not lose to the English for one type.
-  const defaults = Object.entries(DEFAULT_TEMPLATES).filter(([name]) => !(own.shared && name.includes('.')));
-  const templates = Object.fromEntries(
-    [...defaults, ...Object.entries(own)].map(([name, template]) => [
-      name.replace(/(?<=^shared\.).*/, columnName),
-      compile(name, template),
-    ]),
-  );
+  const templates: Record<string, Template> = {};
+  for (const [name, template] of Object.entries(own)) {
+    templates[name.replace(/(?<=^shared\.).*/, columnName)] = compile(name, template, false);
+  }
+  for (const [name, template] of Object.entries(DEFAULT_TEMPLATES)) {
+    const general = (name.includes('.') ? ['shared' as const] : GENERAL[name])?.find((other) => other in own);
+    templates[name] ??= general ? templates[general] : compile(name, template, true);
+  }
   const types = vocabulary.types.map((type) => ({
     ...type,
     shared: templates[`shared.${type.name}`] ?? templates.shared,

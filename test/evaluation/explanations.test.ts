@@ -60,6 +60,8 @@ test('each measure is what was worked out on paper', () => {
   });
   const expected = {
     withPath: 3 / 4,
+    // Most of the catalogue has that teacher, and nobody took y.
+    weak: 1,
     // Only w: x rests most on b, y rests as much on b as on c, and z has no path.
     faithfulness: 1 / 4,
     attributePrecision: (1 + 1 + 0) / 3,

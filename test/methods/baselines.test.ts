@@ -4,6 +4,7 @@ import { catalogueOf } from '../../dist/data/catalogue.js';
 import { useThreads } from '../../dist/engine/addon.js';
 import { buildLists, listAt } from '../../dist/core/ragged.js';
 import { Random } from '../../dist/core/random.js';
+import { range } from '../../dist/core/tensors.js';
 import { readData } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
 import { easeWeights, MAX_EASE_COURSES } from '../../dist/methods/baselines/ease.js';
@@ -105,17 +106,30 @@ test('a score sums the decayed weights, and its reason starts at the course whos
     const score = (history, j) => history.reduce((sum, i) => 0.5 * sum + weight(i, j), 0);
     const recommender = await Recommender.open({ ...info, catalogue, tensors });
     const history = [3, 9, 1, 6];
-    const { courses, scores, steps, pathOffsets } = recommender.recommend([{ history, k: 10, reasons: 1 }]);
-    recommender.close();
+    const { courses, scores } = recommender.recommend([{ history, k: 10 }]);
     assertClose(
       scores,
       Array.from(courses, (j) => score(history, j)),
       1e-6,
     );
-    courses.forEach((j, result) => {
-      const without = history.map((_, place) => score(history.toSpliced(place, 1), j));
-      assert.is(steps[3 * pathOffsets[result]], history[without.indexOf(Math.min(...without))]);
-    });
+    const firstPath = (from: number[], j: number) =>
+      recommender.recommend([{ history: from, only: Uint32Array.of(j), k: 1, reasons: 1 }]).steps;
+    let choices = 0;
+    for (const j of range(33).filter((course) => !history.includes(course))) {
+      // A course that has no step of its own to show passes its turn.
+      const linked = history.filter((i) => firstPath([i], j).length === 6);
+      if (linked.length < 2) continue;
+      const without = linked.map((gone) =>
+        score(
+          history.filter((i) => i !== gone),
+          j,
+        ),
+      );
+      assert.is(firstPath(history, j)[0], linked[without.indexOf(Math.min(...without))]);
+      choices++;
+    }
+    recommender.close();
+    assert.ok(choices >= 5, `${choices}`);
   }
 });
 

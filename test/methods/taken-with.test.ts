@@ -16,6 +16,9 @@ test('a reason counts the learners who took both, whatever the sizes of the cour
   const enrolments = learnersOf.flatMap((learners, course) =>
     Array.from(learners, (learner) => ({ user: `u${1e4 + learner}`, course: `c${course}` })),
   );
+  // Two more learners for each course, and a crowd beside them, make every count one that may be shown.
+  for (let i = 0; i < 2 * learnersOf.length; i++) enrolments.push({ user: `own${i}`, course: `c${i >> 1}` });
+  for (let i = 0; i < 50_000; i++) enrolments.push({ user: `other${i}`, course: 'crowd' });
   const stored = await fit(await readData({ enrolments }), { method: 'rp3beta', reasonLearners: 1 });
   const model = await Model.open(stored);
   await onEachSimdLevel(() => {

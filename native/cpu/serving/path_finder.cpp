@@ -4,14 +4,11 @@
 #include <tuple>
 #include <vector>
 
-#include "cpu/kernels/intersection.h"
-
 namespace kgtrail {
 namespace {
 
-// How much a link tells, the most first. A step that no more learners took than chance would have it, and an
-// attribute that much of the catalogue shares, are true but say little.
-enum class Tier { kDirectFact, kTakenWith, kAttribute, kChanceTakenWith, kBroadAttribute };
+// How much a link tells, the most first.
+enum class Tier { kDirectFact, kTakenWith, kAttribute, kLift };
 
 constexpr size_t kMaxSources = 64;
 constexpr size_t kBridgedSources = 3;
@@ -29,7 +26,6 @@ struct Link {
            std::tie(other.tier, other.breadth, other.via.node, other.last.relation);
   }
   uint32_t kind() const { return last.relation / 2; }  // whichever way it is followed
-  bool is_weak() const { return tier > Tier::kAttribute; }
 
   void add_to(Paths& paths) const {
     if (via.node == kNone) {
@@ -40,7 +36,7 @@ struct Link {
   }
 };
 
-// Visits the direct facts between two courses, and every node that both have a fact with.
+// Visits the direct facts between two courses, and every telling node that both have a fact with.
 template <class Visit>
 void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t course, Visit visit) {
   const Graph& facts = catalogue.facts;
@@ -50,10 +46,9 @@ void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t co
     if (node == course) visit(Link{Tier::kDirectFact, 0, source, {}, {course, facts.relations[edge]}});
     while (back < facts.end(course) && facts.tails[back] < node) ++back;
     if (back == facts.end(course) || facts.tails[back] != node || node == course || node == source) continue;
-    const uint32_t breadth = facts.degree(node);
-    const Tier tier =
-        breadth > std::max<size_t>(catalogue.courses() / 4, 10) ? Tier::kBroadAttribute : Tier::kAttribute;
-    visit(Link{tier, breadth, source, {node, facts.relations[edge]}, {course, facts.relations[back] ^ 1}});
+    if (!sharing_tells(catalogue, node)) continue;
+    const Step via{node, facts.relations[edge]}, last{course, facts.relations[back] ^ 1};
+    visit(Link{Tier::kAttribute, facts.degree(node), source, via, last});
   }
 }
 
@@ -69,16 +64,10 @@ void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std
       *rival = std::min(*rival, link);
     }
   });
-  const uint32_t count = count_taken_with(catalogue, source, course);
-  if (count >= catalogue.min_learners) {
-    const bool above_chance = uint64_t{count} * catalogue.learners() >=
-                              uint64_t{catalogue.enrolments(source)} * catalogue.enrolments(course);
-    links.push_back({above_chance ? Tier::kTakenWith : Tier::kChanceTakenWith,
-                     0,
-                     source,
-                     {},
-                     {course, kTakenWith, count}});
-  }
+  const Step counted{course, kTakenWith, count_taken_with(catalogue, source, course)};
+  const Telling telling = judge_count(catalogue, source, counted);
+  if (telling != Telling::kNothing)
+    links.push_back({telling == Telling::kLift ? Tier::kLift : Tier::kTakenWith, 0, source, {}, counted});
   std::sort(links.begin() + first, links.end());
 }
 
@@ -117,9 +106,7 @@ size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t cours
   }
   if (links.empty() || most == 0) return 0;
 
-  // The first link stands whatever its tier. Telling ones of new kinds follow it, then other telling ones.
-  links.erase(std::remove_if(links.begin() + 1, links.end(), [](const Link& link) { return link.is_weak(); }),
-              links.end());
+  // Links of new kinds follow the first, and then the others.
   auto chosen = links.begin() + 1;
   for (auto link = chosen; link != links.end(); ++link) {
     if (std::none_of(links.begin(), chosen,
@@ -133,17 +120,21 @@ size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t cours
 }
 
 bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, Paths& paths) {
-  const std::vector<uint32_t> bridges = bridges_to(catalogue, course);
-  std::vector<Link> there, onward;
+  std::vector<Link> onward, links;
+  for (const uint32_t bridge : bridges_to(catalogue, course)) {
+    // Some platforms hide a retired course. A count into one that was taken would include the reader.
+    if (catalogue.retired[bridge] || std::ranges::find(sources, bridge) != sources.end()) continue;
+    links.clear();
+    add_links(catalogue, bridge, course, links);
+    if (!links.empty()) onward.push_back(links[0]);
+  }
+  std::stable_sort(onward.begin(), onward.end());
   for (const uint32_t source : sources.first(std::min(sources.size(), kBridgedSources))) {
-    for (const uint32_t bridge : bridges) {
-      there.clear();
-      onward.clear();
-      if (bridge != source) add_links(catalogue, bridge, course, onward);
-      if (!onward.empty()) add_links(catalogue, source, bridge, there);
-      if (there.empty()) continue;
-      paths.steps.push_back({source});
-      for (const Step step : {there[0].via, there[0].last, onward[0].via, onward[0].last}) {
+    for (const Link& second : onward) {
+      links.clear();
+      add_links(catalogue, source, second.source, links);
+      if (links.empty()) continue;
+      for (const Step step : {Step{source}, links[0].via, links[0].last, second.via, second.last}) {
         if (step.node != kNone) paths.steps.push_back(step);
       }
       paths.end_path();
@@ -154,15 +145,11 @@ bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, 
 }
 
 bool add_fact_path(const Catalogue& catalogue, uint32_t source, uint32_t course, Paths& paths) {
-  Link best{Tier::kBroadAttribute, kNone, kNone, {}, {}};
+  Link best{Tier::kLift, kNone, kNone, {}, {}};
   for_each_fact_link(catalogue, source, course, [&](const Link& link) { best = std::min(best, link); });
   if (best.source == kNone) return false;
   best.add_to(paths);
   return true;
-}
-
-uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second) {
-  return count_common(catalogue.learners_of[first], catalogue.learners_of[second]);
 }
 
 }  // namespace kgtrail

@@ -1,9 +1,8 @@
-// Joins a history to a course by paths that are true in the data, for methods whose scores do not come with
-// paths of their own.
+// Joins a history to a course by paths that are true in the data and obey reason_rules.h, for methods whose
+// scores do not come with paths of their own.
 #pragma once
 
-#include "cpu/serving/catalogue.h"
-#include "cpu/serving/paths.h"
+#include "cpu/serving/reason_rules.h"
 
 namespace kgtrail {
 
@@ -20,8 +19,5 @@ bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, 
 
 // Adds the path from `source` to `course` by a direct fact or else by their rarest shared attribute, if any.
 bool add_fact_path(const Catalogue& catalogue, uint32_t source, uint32_t course, Paths& paths);
-
-// The learners who took both.
-uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second);
 
 }  // namespace kgtrail

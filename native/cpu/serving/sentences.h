@@ -7,17 +7,32 @@
 namespace kgtrail {
 
 // In the order of FIELDS in src/model/templates.ts.
-enum class Field : uint32_t { kFrom, kOf, kTo, kVia, kType, kRelation, kCount, kEnd };
+enum class Field : uint32_t {
+  kFrom,
+  kOf,
+  kTo,
+  kVia,
+  kType,
+  kRelation,
+  kCount,
+  kLearners,
+  kTimes,
+  kBridge,
+  kThen,
+  kRoute,
+  kEnd
+};
 
 struct Template {
   Texts literals;  // around the fields
   Ids fields;
+  bool quotes;  // whether a name may be put in English quotation marks
 };
 
 // src/model/templates.ts has their wording.
 struct Templates {
-  Template taken_with, taken_next, learner, shared_prerequisite, shared_fact, builds_on, required_by, fact;
-  Template chain, anonymous, popular, filler, unlinked;
+  Template taken_with, taken_next, also_took, came_from, likelier, learner, shared_prerequisite, shared_fact;
+  Template builds_on, required_by, fact, bridged, chain, anonymous, popular, taken, filler, unlinked;
   std::vector<Template> shared;  // for each type of node
 };
 
@@ -31,9 +46,12 @@ struct Sentences {
   void write_pathless(uint32_t course, bool personal, std::string& out) const;
 
  private:
+  Path last_link(Path path) const;
+  const Template& choose_counted(Path path) const;
   const Template& choose(Path path) const;
   void fill(const Template& pattern, Path path, std::string& out) const;
   void write_field(Field field, Path path, std::string& out) const;
+  void write_between(Path path, bool english, std::string& out) const;
 };
 
 }  // namespace kgtrail

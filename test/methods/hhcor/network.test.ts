@@ -91,13 +91,10 @@ test('the native ranker scores as the networks do, in every variant, with order 
 
 test('the first reason starts from the course without which the score is lowest', async () => {
   const recommender = await (await untrained({})).open();
-  for (const history of [
-    [0, 4, 8, 12],
-    [13, 1, 9],
-    [2, 6],
-  ]) {
-    // Of the history's own subject, so that every course in it has a path there.
-    for (const course of [20, 24, 28].map((number) => number + (history[0] % 4))) {
+  // Courses twelve apart share a teacher, so every course of the history has a path there.
+  for (const taught of [0, 1, 2, 3].map((first) => [24, 0, 36, 12].map((number) => first + number))) {
+    for (const course of taught) {
+      const history = taught.filter((other) => other !== course);
       const ask = (courses: number[], reasons = 0) =>
         recommender.recommend([
           { history: courses.map(numberOf), only: Uint32Array.of(numberOf(course)), k: 1, reasons },

@@ -16,38 +16,38 @@ constexpr uint32_t kMostCounted = 512;
 
 }  // namespace
 
-void TrailReasons::list_sources(Ids history, const TrailFeatures::Links& links, Floats without) {
+void TrailReasons::list_sources(Ids history, uint32_t course, const TrailFeatures::Links& links,
+                                Floats without) {
   sources_.resize(history.size());
   for (size_t i = 0; i < history.size(); ++i) {
     const float* channels = links.weights.row(i) + kShortcutKinds;
     const uint32_t edge = links.shortcuts[i];
     sources_[i] = {history[i],
                    std::isfinite(without[i]) ? without[i] : 0,
-                   edge == kNone ? 0 : shortcuts_.together[edge],
-                   edge == kNone ? 0 : shortcuts_.soon_after[edge],
+                   {course, kTakenWith, edge == kNone ? 0 : shortcuts_.together[edge]},
+                   {course, kTakenNext, edge == kNone ? 0 : shortcuts_.soon_after[edge]},
                    std::reduce(channels, channels + kAttributeChannels, 0.0f,
-                               [](float a, float b) { return std::max(a, b); }),
-                   false};
+                               [](float a, float b) { return std::max(a, b); })};
   }
 }
 
 bool TrailReasons::offers(const Source& source, Kind kind) const {
   if (kind == kByFact) return source.likeness >= kTellingLikeness;
-  return (kind == kByNext ? source.soon_after : source.together) >= catalogue_.min_learners;
+  const Step& step = kind == kByNext ? source.next : source.with;
+  return step.count > 0 && !source.counted && count_tells(catalogue_, source.course, step);
 }
 
 // "Soon after" says more than "also", where it holds for a good part of those who took both.
 TrailReasons::Kind TrailReasons::best_kind(const Source& source) const {
-  if (offers(source, kByNext) && source.soon_after >= source.together / 3) return kByNext;
-  return offers(source, kByWith) ? kByWith : kByFact;
+  if (source.next.count >= source.with.count / 3 && offers(source, kByNext)) return kByNext;
+  return offers(source, kByWith) ? kByWith : offers(source, kByNext) ? kByNext : kByFact;
 }
 
 bool TrailReasons::cite(Source& source, Kind kind, uint32_t course, Paths& paths) const {
   source.cited = true;
   if (kind == kByFact) return add_fact_path(catalogue_, source.course, course, paths);
-  const Step step = kind == kByNext ? Step{course, kTakenNext, source.soon_after}
-                                    : Step{course, kTakenWith, source.together};
-  paths.add({{source.course}, step});
+  source.counted = true;
+  paths.add({{source.course}, kind == kByNext ? source.next : source.with});
   return true;
 }
 
@@ -59,8 +59,8 @@ TrailReasons::Kind TrailReasons::cite_first(uint32_t course, Paths& paths) {
           return std::pair(a.cited, a.without) < std::pair(b.cited, b.without);
         });
     const uint32_t fewest = std::min(catalogue_.enrolments(source.course), catalogue_.enrolments(course));
-    if (source.together == 0 && fewest >= catalogue_.min_learners && fewest <= kMostCounted) {
-      source.together = count_taken_with(catalogue_, source.course, course);
+    if (source.with.count == 0 && fewest >= catalogue_.min_learners && fewest <= kMostCounted) {
+      source.with.count = count_taken_with(catalogue_, source.course, course);
     }
     const Kind kind = best_kind(source);
     if (cite(source, kind, course, paths)) return kind;
@@ -78,14 +78,13 @@ void TrailReasons::cite_bridge(uint32_t course, Paths& paths) {
 }
 
 // For a shared attribute the most alike, since the specific tells more than the broad; else the most missed.
-// Two counts from one course would say nearly the same, so another course is preferred for the second.
 TrailReasons::Source* TrailReasons::best_source(Kind kind) {
   const auto rank = [kind](const Source& source) {
     return kind == kByFact ? std::pair(false, -source.likeness) : std::pair(source.cited, source.without);
   };
   Source* best = nullptr;
   for (Source& source : sources_) {
-    if (offers(source, kind) && (best == nullptr || rank(source) < rank(*best))) best = &source;
+    if ((best == nullptr || rank(source) < rank(*best)) && offers(source, kind)) best = &source;
   }
   return best;
 }
@@ -93,8 +92,8 @@ TrailReasons::Source* TrailReasons::best_source(Kind kind) {
 TrailReasons::Source* TrailReasons::most_missed_uncited() {
   Source* best = nullptr;
   for (Source& source : sources_) {
-    if (source.cited || !offers(source, best_kind(source))) continue;
-    if (best == nullptr || source.without < best->without) best = &source;
+    if (source.cited || (best != nullptr && source.without >= best->without)) continue;
+    if (offers(source, best_kind(source))) best = &source;
   }
   return best;
 }
@@ -104,6 +103,7 @@ void TrailReasons::choose_more(Kind first, size_t count) {
   more_.clear();
   const auto choose = [&](Source& source, Kind kind) {
     source.cited = true;
+    source.counted |= kind != kByFact;
     const auto weaker = [&](const Choice& other) { return other.source->without > source.without; };
     more_.insert(std::find_if(more_.begin(), more_.end(), weaker), {&source, kind});
   };
@@ -120,7 +120,7 @@ void TrailReasons::choose_more(Kind first, size_t count) {
 
 void TrailReasons::add(Ids history, uint32_t course, const TrailFeatures::Links& links, Floats without,
                        size_t most, Paths& paths) {
-  list_sources(history, links, without);
+  list_sources(history, course, links, without);
   const Kind first = cite_first(course, paths);
   if (first == kKinds) return cite_bridge(course, paths);
   if (most <= 1) return;

@@ -15,7 +15,7 @@ class TrailReasons {
       : catalogue_(sources.catalogue), shortcuts_(sources.shortcuts) {}
 
   // `without` is the course's score without each course of the history. The first path starts at the one that
-  // is missed most, if any true path does; the others are of new kinds where there are such.
+  // is missed most, if any telling path does; the others are of new kinds where there are such.
   void add(Ids history, uint32_t course, const TrailFeatures::Links& links, Floats without, size_t most,
            Paths& paths);
 
@@ -25,9 +25,10 @@ class TrailReasons {
   struct Source {
     uint32_t course;
     float without;
-    uint32_t together, soon_after;
+    Step with, next;  // either may be no step that tells
     float likeness;
-    bool cited;
+    bool cited = false;
+    bool counted = false;  // a pair of courses gets one counted reason
   };
 
   struct Choice {
@@ -35,7 +36,7 @@ class TrailReasons {
     Kind kind;
   };
 
-  void list_sources(Ids history, const TrailFeatures::Links& links, Floats without);
+  void list_sources(Ids history, uint32_t course, const TrailFeatures::Links& links, Floats without);
   bool offers(const Source& source, Kind kind) const;
   Kind best_kind(const Source& source) const;
   bool cite(Source& source, Kind kind, uint32_t course, Paths& paths) const;

@@ -1,0 +1,85 @@
+#include "cpu/serving/reason_rules.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cpu/kernels/intersection.h"
+
+namespace kgtrail {
+namespace {
+
+constexpr size_t kSmallGroup = 20;
+constexpr double kLeastLift = 1.2;
+// So few courses set each other apart even in a tiny catalogue.
+constexpr size_t kFewCourses = 3;
+
+// "4 of its 4" tells about each of the four. So does "3 of its 4", to the one who was not counted.
+bool exposes(size_t count, size_t group) { return group <= kSmallGroup && count + 1 >= group; }
+
+bool is_fact(uint32_t relation) { return relation < kFirstRelation; }
+
+}  // namespace
+
+double lift(const Catalogue& catalogue, uint32_t from, const Step& step) {
+  return static_cast<double>(step.count) * catalogue.learners() /
+         (static_cast<double>(catalogue.enrolments(from)) * catalogue.enrolments(step.node));
+}
+
+Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step) {
+  const size_t count = step.count;
+  if (count < catalogue.min_learners) return Telling::kNothing;
+  const size_t first = catalogue.enrolments(from), second = catalogue.enrolments(step.node);
+  if (count > std::min(first, second) || exposes(count, first) || exposes(count, second))
+    return Telling::kNothing;
+  const double times = lift(catalogue, from, step);
+  if (times < kLeastLift) return Telling::kNothing;
+  if (10 * count >= first) return Telling::kShareOfFirst;
+  if (10 * count >= second) return Telling::kShareOfSecond;
+  // Only the count of all who took both says how much likelier one makes the other. It is claimed from two
+  // standard deviations above chance.
+  const double expected = count / times;
+  const bool stands_out = step.relation == kTakenWith && count >= expected + 2 * std::sqrt(expected);
+  return stands_out ? Telling::kLift : Telling::kNothing;
+}
+
+bool sharing_tells(const Catalogue& catalogue, uint32_t node) {
+  const Ids neighbours = catalogue.facts.neighbours(node);
+  const size_t most = std::max(kFewCourses, (catalogue.courses() - 1) / 4);
+  // Courses come first among a node's neighbours.
+  return neighbours.size() <= most || !catalogue.is_course(neighbours[most]);
+}
+
+bool path_tells(const Catalogue& catalogue, Path path) {
+  for (size_t i = 1; i < path.size(); ++i) {
+    const uint32_t from = path[i - 1].node, node = path[i].node;
+    if (is_counted(path[i].relation) && !count_tells(catalogue, from, path[i])) return false;
+    if (i + 1 == path.size()) break;
+    const Step& next = path[i + 1];
+    if (node == kLearner) {
+      if (!catalogue.is_course(from) || !catalogue.is_course(next.node)) return false;
+      const Step counted{next.node, kTakenWith, count_taken_with(catalogue, from, next.node)};
+      if (!count_tells(catalogue, from, counted)) return false;
+    } else if (is_fact(path[i].relation) && is_fact(next.relation) && !sharing_tells(catalogue, node)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool may_count_learners(const Catalogue& catalogue, uint32_t course) {
+  const uint32_t count = catalogue.enrolments(course);
+  return count >= std::max(catalogue.min_learners, 2u) && !exposes(count, catalogue.learners());
+}
+
+// In the top fifth, and above the middle course, since ties may reach that far.
+bool is_popular(const Catalogue& catalogue, uint32_t course) {
+  const auto at_rank = [&](size_t rank) { return catalogue.enrolments(catalogue.popular[rank]); };
+  const uint32_t count = catalogue.enrolments(course);
+  return count >= at_rank((catalogue.courses() - 1) / 5) && count > at_rank(catalogue.courses() / 2);
+}
+
+uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second) {
+  return count_common(catalogue.learners_of[first], catalogue.learners_of[second]);
+}
+
+}  // namespace kgtrail

@@ -1,0 +1,42 @@
+// What a reason may show, for every method: only what tells the reader something, and gives no learner away.
+// docs/library.md promises these rules, and src/evaluation/explanations.ts checks lists against them.
+#pragma once
+
+#include "cpu/serving/catalogue.h"
+#include "cpu/serving/paths.h"
+
+namespace kgtrail {
+
+// What makes a count of learners worth showing.
+enum class Telling {
+  kNothing,
+  kShareOfFirst,   // it is a tenth or more of the first course's learners
+  kShareOfSecond,  // or of the second's
+  kLift,           // or neither, but far more than chance gives
+};
+
+// Of a kTakenWith or kTakenNext step from the course `from`.
+Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step);
+
+inline bool count_tells(const Catalogue& catalogue, uint32_t from, const Step& step) {
+  return judge_count(catalogue, from, step) != Telling::kNothing;
+}
+
+// How many times the step's count is what the two courses' sizes predict.
+double lift(const Catalogue& catalogue, uint32_t from, const Step& step);
+
+// Whether two courses' having a fact with this node sets them apart from the rest.
+bool sharing_tells(const Catalogue& catalogue, uint32_t node);
+
+// Whether every step tells. One through a learner is judged as the count of all who took both its courses.
+bool path_tells(const Catalogue& catalogue, Path path);
+
+// Whether a reason may say how many took the course.
+bool may_count_learners(const Catalogue& catalogue, uint32_t course);
+
+bool is_popular(const Catalogue& catalogue, uint32_t course);
+
+// The learners who took both.
+uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second);
+
+}  // namespace kgtrail
