@@ -12,6 +12,11 @@ export interface Edition {
   holders: number;
   /** Absent from a model that the caller opened, and so closes. */
   close?: () => void;
+  /**
+   * As large as the model, and never touched, so it takes no real memory. V8 does not count shared memory when it
+   * decides to collect, and a quiet application would otherwise keep every model that it had loaded.
+   */
+  ballast?: ArrayBuffer;
 }
 
 const POLL_MS = 250;
@@ -50,12 +55,14 @@ export class LiveModel {
   ): Promise<LiveModel> {
     if (typeof source !== 'string') return new LiveModel(editionOf(source));
     const loadEdition = async (): Promise<Edition> => {
+      const ballast = new ArrayBuffer((await stat(source).catch(() => undefined))?.size ?? 0);
       const model = await load(source, options);
-      return editionOf(model, () => {
+      const close = (): void => {
         model.close();
         // Once its last request has let go, and before the next load.
         if (onModelClosed) setTimeout(onModelClosed, POLL_MS / 2).unref();
-      });
+      };
+      return { ...editionOf(model, close), ballast };
     };
     let tried = await stampOf(source);
     const live = new LiveModel(await loadEdition());

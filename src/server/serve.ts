@@ -26,7 +26,7 @@ export interface RunningServer {
 /** Kubernetes kills 30 seconds after its SIGTERM. */
 const DRAIN_MS = 25_000;
 
-/** V8 does not count shared memory, so a quiet server would be slow to free the models that it had replaced. */
+/** Left to itself, V8 would keep a replaced model until the next one is loaded. */
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   runInNewContext('gc')();

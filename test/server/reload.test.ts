@@ -1,9 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fastify } from 'fastify';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { writeModel } from '../../dist/model/stored.js';
 import { LiveModel } from '../../dist/server/live-model.js';
 import { until } from '../support/processes.js';
 import { assertRefused, ROOT, scratchFolder } from '../support/scratch.js';
@@ -59,6 +68,24 @@ test("the old model's memory can be collected once it is closed", async () => {
   copyFileSync(at('rp3beta'), at('d'));
   await serves('rp3beta');
   await until(() => freed && registry);
+  live.close();
+});
+
+test('large models do not pile up, though nobody forces a collection', async () => {
+  const stored = (await oddModel('popular')).share();
+  await writeModel(at('large'), {
+    ...stored,
+    tensors: { ...stored.tensors, unused: new Uint8Array(2 ** 26) },
+  });
+  const live = await LiveModel.open(at('large'), {}, fastify().log);
+  let freed = 0;
+  const registry = new FinalizationRegistry(() => freed++);
+  for (let reloads = 0; reloads < 6; reloads++) {
+    registry.register(live.newest.model, 0);
+    utimesSync(at('large'), reloads, reloads);
+    await until(() => live.reloads.loaded > reloads);
+  }
+  assert.ok(freed >= 3, `${freed}`);
   live.close();
 });
 
