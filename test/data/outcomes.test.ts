@@ -36,6 +36,8 @@ const PLAIN: [string, Cells][] = [
   ['tnnt', { workflow_state: ['active', 'invited', 'Pending approval', 'Pending evaluation'] }],
   ['ttff', { final_result: ['Pass', 'Distinction', 'Fail', 'Withdrawn'] }],
   ['ffff', { state: ['Not passed', 'dropped_out', 'Completed - Failed', 'notpassing'] }],
+  ['nttf', { status: ["Didn't attend", 'Awaiting grade', 'Invitation accepted', 'Not yet competent'] }],
+  ['fttt', { rating: ['1 star', '4 stars', '3/5', '4.5 out of 5 stars'] }],
   ['tfn', { Résultat: ['Réussi', 'Échec', 'Annulé'] }],
   ['ttnnnn', { role: ['Student', 'StudentEnrollment', 'editingteacher', 'TA', 'Student TA', 'Manager'] }],
   ['ttff', { grade: ['A-', 'D+', 'F', 'W'] }],
@@ -100,6 +102,13 @@ test('a stray rating does not stretch the scale', async () => {
   const { letters, warnings } = await read({ rating: [1, ...Array<number>(12).fill(4), 99] });
   assert.match(letters, /^ft+$/);
   assert.match(warnings.join(), '"99"');
+});
+
+test('ratings that are mostly low may be counts, which is pointed out', async () => {
+  assert.match(
+    (await read({ rating: [1, 1, 1, 4] })).warnings.join(),
+    /most of "rating" is low.*--outcome-column none/,
+  );
 });
 
 test('a rating that may mean "not rated" must be explained', async () => {

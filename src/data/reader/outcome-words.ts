@@ -15,10 +15,20 @@ function anyOf(...phrases: string[]): RegExp {
 
 const STATUSES: Vocabulary = [
   [anyOf('not (yet )?(started|attempted|completed?|finished|graded)', 'pass fail'), taken],
-  [anyOf('^pending (evaluation|completion|grade|grading|review)'), taken],
+  [
+    anyOf(
+      '(pending|awaiting) (evaluation|assessment|completion|grad(e|ing)|marking|review|results?|certificate)',
+      '(invite|invitation) accepted',
+    ),
+    taken,
+  ],
   [anyOf('(not|never) (taken|enroll?ed|registered|attend(ed)?|approved|active)', 'no show'), notTaken],
   [
-    anyOf('not (pass(ed|ing)?|achieved|liked?)', 'no (pass|credit)', 'did not (pass|finish|complete)'),
+    anyOf(
+      'not (yet )?(pass(ed|ing)?|achieved|competent|liked?|recommended)',
+      'no (pass|credit)',
+      'did not (pass|finish|complete)',
+    ),
     failed,
   ],
   [anyOf('nicht bestanden', 'no (aprobado|apto)'), failed],
@@ -45,7 +55,7 @@ const STATUSES: Vocabulary = [
       'taken|active|enroll?ed|registered|confirmed|approved|accepted|booked|assigned|subscribed|current',
       'started|in progress|on going|incomplete|overdue|past due|attend(ed|ing)|present|audit(ed|ing)?',
       'completed?|concluded|finished|done|pass(ed|ing)?|success(ful)?|satisfactory|distinction|merit',
-      'certified|graduated|exempt(ed)?|waived|archived|like[ds]?|love[ds]?|thumbs? up|up vote|positive',
+      'certified|competent|graduated|exempt(ed)?|waived|archived|like[ds]?|love[ds]?|thumbs? up|up vote|positive',
       'neutral|^(very )?(good|great|excellent|fair|average)$',
       'terminee?|reussie?|en cours|inscrite?|abgeschlossen|bestanden|angemeldet|aktiv|completad[oa]',
       'apro[bv]ad[oa]|inscrit[oa]|en curso|activ[oa]|concluid[oa]|voltooid|geslaagd',
@@ -124,7 +134,7 @@ export function kindOf(heading: string): OutcomeKind | undefined {
 
 /** `InProgress`, `in_progress` and `In progress` are all `in progress`. */
 export function inWords(value: string): string {
-  const spaced = unaccented(value.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'));
+  const spaced = unaccented(value.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).replace(/n['’]t\b/g, ' not');
   return spaced.match(/[\p{L}\p{N}]+/gu)?.join(' ') ?? value;
 }
 

@@ -7,7 +7,7 @@ import { Growing } from './growing.js';
 import { Numbering } from './numbering.js';
 import type { OutcomeName, OutcomeRule, OutcomeRules, ReadOptions } from './options.js';
 import { ANY_KIND, inWords, kindOf, meaningOf, ROLE, type OutcomeKind } from './outcome-words.js';
-import { inferScale, isLow, mayMeanUnrated, type Scale } from './ratings.js';
+import { inferScale, isLow, mayMeanUnrated, parseRating, type Scale } from './ratings.js';
 import type { ColumnReport, ReadReport } from './report.js';
 
 const NAMED: Record<OutcomeName, Outcome> = {
@@ -69,7 +69,8 @@ class Candidate {
     const full = this.values.length === MOST_VALUES;
     const code = full ? this.#numbering.find(cell) : this.#numbering.add(cell);
     if (code === this.values.length) {
-      this.values.push({ text: this.#numbering.ids[code], number: parseNumber(cell), rows: 0, line });
+      const number = this.kind.rated ? parseRating(cell) : parseNumber(cell);
+      this.values.push({ text: this.#numbering.ids[code], number, rows: 0, line });
     }
     return code < MOST_VALUES ? code : 0;
   }
@@ -163,6 +164,23 @@ export class OutcomeColumns {
     return (this.rules[name] = known && stands ? known : judged);
   }
 
+  #warnOfDoubts(candidate: Candidate, values: Value[], scale: Scale | undefined, used: boolean): void {
+    const { column, kind } = candidate;
+    if (scale && rowsOf(values.filter(({ outcome }) => outcome === Outcome.failed)) > rowsOf(values) / 2) {
+      this.#report.warn(
+        `most of ${quote(column.heading)} is low on a scale of ${scale.join(' to ')}, and so is no evidence. ` +
+          'If it holds counts, or 1 is its best, give --outcome-column none or --outcome 1=taken.',
+      );
+    }
+    const unknown = values.filter(({ outcome }) => outcome === undefined);
+    if (unknown.length > 0 && (used || !(kind.quiet || unknown.length > FEW_VALUES))) {
+      this.#report.warn(
+        `rows (${formatCount(rowsOf(unknown))}) whose ${quote(column.heading)} is ${listed(unknown)} count as ` +
+          `taken. If they were not, say so, as in ${this.#option(candidate, unknown[0], 'not-taken')} or =failed.`,
+      );
+    }
+  }
+
   /** Gives the values their outcomes, and returns whether the column holds any. */
   #settle(candidate: Candidate, place: (line: number) => string): boolean {
     const { column, kind } = candidate;
@@ -186,14 +204,8 @@ export class OutcomeColumns {
       }
     }
 
-    const unknown = values.filter(({ outcome }) => outcome === undefined);
-    const used = unknown.length < values.length || rule !== 'none';
-    if (unknown.length > 0 && (used || !(kind.quiet || unknown.length > FEW_VALUES))) {
-      this.#report.warn(
-        `rows (${formatCount(rowsOf(unknown))}) whose ${quote(column.heading)} is ${listed(unknown)} count as ` +
-          `taken. If they were not, say so, as in ${this.#option(candidate, unknown[0], 'not-taken')} or =failed.`,
-      );
-    }
+    const used = rule !== 'none' || values.some(({ outcome }) => outcome !== undefined);
+    this.#warnOfDoubts(candidate, values, scale, used);
     if (used) {
       delete column.leftOut;
       column.takenAs = scale ? `outcome, as a rating from ${scale[0]} to ${scale[1]}` : 'outcome';

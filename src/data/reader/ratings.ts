@@ -1,5 +1,7 @@
 // The scale that a column of ratings is on. No file states it, and few use all of it.
 
+import { parseNumber } from '../cells.js';
+
 export type Scale = [lowest: number, highest: number];
 
 const USUAL_SCALES: Scale[] = [
@@ -11,6 +13,11 @@ const USUAL_SCALES: Scale[] = [
 
 /** The share of ratings that a scale must hold, so that a stray 99 does not make every 5 a low one. */
 const COVERAGE = 0.9;
+
+/** Also takes `4 stars` and `4/5`. NaN for anything else. */
+export function parseRating(cell: string): number {
+  return parseNumber(cell.replace(/(?<=\d) ?((\/|out of) ?\d+)? ?(stars?)?$/i, ''));
+}
 
 /** Systems write these for "not rated", unless the scale has two sides. */
 export function mayMeanUnrated(rating: number, scale: Scale | undefined): boolean {
