@@ -69,7 +69,7 @@ export function isBlank(cell: string): boolean {
 }
 
 const NO_VALUE =
-  /^(none|nil|n\.? ?a\.?|undefined|unknown|unspecified|tb[acd]|not (available|applicable|specified|set)|[[{(] *(none|null|blank|empty)? *[\]})]|--+|#(value|ref)!)$/i;
+  /^(none|nil|n\.? ?a\.?|undefined|unknown|unspecified|tb[acd]|not (available|applicable|specified|set)|[[{(] *(none|null|blank|empty)? *[\]})]|--+|#(value|ref|num|div\/0)!|#name\?)$/i;
 
 /** Wider than `isBlank`, for an attribute's value. An id could be any of these. */
 export function isNoValue(cell: string): boolean {

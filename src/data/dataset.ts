@@ -2,6 +2,7 @@ import type { Edges } from '../engine/csr.js';
 import type { Access } from '../core/access.js';
 import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
 import { failuresOf, historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
+import { YES } from './cells.js';
 import type { ReadRules } from './reader/options.js';
 import { findId, textCount, type Ids, type Texts } from './texts.js';
 import { NONE } from '../core/tensors.js';
@@ -87,6 +88,11 @@ export function typeOf(data: Vocabulary, node: number): NodeType {
   let type = data.types.length - 1;
   while (data.types[type].first > node) type--;
   return data.types[type];
+}
+
+/** Whether the type is that of a yes/no column, whose one value is YES. */
+export function isFlag({ ids }: NodeType): boolean {
+  return textCount(ids) === 1 && findId(ids, YES) !== NONE;
 }
 
 /** A node's number, or NONE. */

@@ -1,4 +1,5 @@
 // What the reader understood, for a person to check before training.
+import { sep } from 'node:path';
 import { listLength } from '../core/ragged.js';
 import { range } from '../core/tensors.js';
 import { courseCount, learnerCount, nodeCount, typeOf, type Dataset } from './dataset.js';
@@ -84,15 +85,15 @@ function findPeriod(times: Float64Array): Inspection['period'] {
   return { from, to };
 }
 
-async function findUnread(source: DataSource, files: FileReport[]): Promise<string[]> {
+async function findUnread(source: DataSource, read: string[]): Promise<string[]> {
   if (typeof source !== 'string' || !(await isFolder(source))) return [];
   const paths = await listFiles(source, (name) => !name.startsWith('.'));
-  return paths.filter((path) => !files.some(({ file }) => file === path));
+  return paths.filter((path) => !read.some((file) => file === path || file.startsWith(path + sep)));
 }
 
 /** Reads the data as `readData` does, and reports on it. */
 export async function inspect(source: DataSource, options?: ReadOptions): Promise<Inspection> {
-  const { data, files, warnings } = await readSource(source, options);
+  const { data, files, paths, warnings } = await readSource(source, options);
   const lengths = new Uint32Array(learnerCount(data)).map((_, i) => listLength(data.histories, i)).sort();
   return {
     learners: learnerCount(data),
@@ -111,7 +112,7 @@ export async function inspect(source: DataSource, options?: ReadOptions): Promis
     relations: describeRelations(data),
     unlinked: findUnlinked(data),
     files,
-    unread: await findUnread(source, files),
+    unread: await findUnread(source, paths),
     warnings,
   };
 }

@@ -27,6 +27,8 @@ export type { DataRows, DataSource } from './reader/source.js';
 export interface Reading {
   data: Dataset;
   files: FileReport[];
+  /** Every file that was read, each part too. */
+  paths: string[];
   warnings: string[];
 }
 
@@ -130,7 +132,8 @@ export async function readSource(
     warnings.push(...new Lookalikes(textCount(ids), (i) => textAt(ids, i)).warnings(name));
   }
   for (const warning of warnings) onWarning?.(warning);
-  return { data, files: all.map(({ summary }) => summary), warnings };
+  const paths = Object.values(tables).flatMap((table) => table.paths ?? table.name);
+  return { data, files: all.map(({ summary }) => summary), paths, warnings };
 }
 
 /** Reads a data folder, one enrolments file, or rows in memory. Throws an InputError for what it cannot read. */

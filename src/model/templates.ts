@@ -2,7 +2,7 @@
 import { columnName } from '../data/cells.js';
 import { checkRecord, reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import type { Vocabulary } from '../data/dataset.js';
+import { isFlag, type Vocabulary } from '../data/dataset.js';
 import { packTexts, type Texts } from '../data/texts.js';
 import { pathRelations } from './labels.js';
 
@@ -17,6 +17,7 @@ export const DEFAULT_TEMPLATES = {
   shared: 'Same {type} as {from}: {via}.',
   'shared.concept': 'Like {from}, it covers {via}.',
   'shared.topic': 'Like {from}, it covers {via}.',
+  sharedFlag: 'Like {from}, it is marked {type}.',
   sharedPrerequisite: 'Like {from}, it builds on {via}.',
   sharedFact: 'Like {from}, it is linked to {via} by "{relation}".',
   requires: 'It builds on {from}, which is its prerequisite.',
@@ -51,6 +52,7 @@ const FIELDS = [
 
 /** The general template that stands in for a particular one, so that a translation leaves no English behind. */
 const GENERAL: Record<string, TemplateName[]> = {
+  sharedFlag: ['shared'],
   alsoTook: ['takenWith'],
   likelier: ['takenWith'],
   cameFrom: ['takenNext'],
@@ -97,7 +99,7 @@ export function wordingOf(vocabulary: Vocabulary, own: Templates): object {
   }
   const types = vocabulary.types.map((type) => ({
     ...type,
-    shared: templates[`shared.${type.name}`] ?? templates.shared,
+    shared: templates[`shared.${type.name}`] ?? (isFlag(type) ? templates.sharedFlag : templates.shared),
   }));
   return { ...vocabulary, types, relations: pathRelations(vocabulary), templates };
 }

@@ -4,6 +4,7 @@ import * as assert from 'uvu/assert';
 import { inspect } from '../../dist/data/inspect.js';
 import { readData, readSource, type ReadOptions, type Row } from '../../dist/data/read.js';
 import { writeData } from '../../dist/data/write.js';
+import { train } from '../../dist/index.js';
 import { folderOf, plainData } from '../support/plain-data.js';
 import { assertRefused, kgtrail } from '../support/scratch.js';
 
@@ -65,11 +66,12 @@ for (const [heading, cells, values] of [...LISTS, ...WHOLE]) {
 
 const NUMBERS: [string, string, string[], number[]][] = [
   ['price', 'number', ['$1,299.00', 'Free', '20', 'N/A', 'USD 5'], [1299, 0, 20, NaN, 5]],
+  ['price', 'number', ['FREE-Add a certificate for $49', 'From $20 a month', '１２'], [0, 20, 12]],
   ['preis', 'decimal-comma', ['19,99 €', '1.299 €', '1 000,50 €'], [19.99, 1299, 1000.5]],
   ['nb_views', 'number', ['467.0', '5.3k', '8.2m', '1,200'], [467, 5300, 8_200_000, 1200]],
   ['num_reviews', 'number', ['0', '1', '1'], [0, 1, 1]],
   ['published', 'number', ['2018', '2019'], [2018, 2019]],
-  ['offset', 'number', ['-1.5', '1e3', '85%'], [-1.5, 1000, 85]],
+  ['offset', 'number', ['-1.5', '1e3', '85%', '#DIV/0!'], [-1.5, 1000, 85, NaN]],
   ['content', 'hours', ['1.5 hours', '30 mins', '2h 15m', '3 hours'], [1.5, 0.5, 2.25, 3]],
   ['duration', 'minutes', ['1:30:00', '45m', '12'], [90, 45, 12]],
   ['length', 'weeks', ['4-6 weeks', 'Approx. 2 weeks, 3 hours a week', '14 days'], [4, 2, 2]],
@@ -102,6 +104,20 @@ test('a yes is a fact, however it is spelled, and a no is none', async () => {
     const { kind, values } = await column('Craft', cells);
     assert.equal([kind, values], ['flag', ['true', '', 'true']]);
   }
+});
+
+test('a shared yes reads as a sentence', async () => {
+  const courses = [
+    { course: 'A', name: 'Pottery', Language: 1, Hybrid: 0 },
+    { course: 'B', name: 'Tiles', Language: 1, Hybrid: 0 },
+    { course: 'C', name: 'Sailing', Language: 0, Hybrid: 1 },
+  ];
+  const model = await train(await readData({ enrolments, courses }), { threads: 1 });
+  const [first] = model.recommend({ user: 'u1' });
+  assert.equal(
+    [first.course, first.reasons.map(({ text }) => text)],
+    ['B', ['Like Pottery, it is marked language.']],
+  );
 });
 
 test('a status retires courses, and is never a relation', async () => {
@@ -178,8 +194,10 @@ test('arrays are written so that their commas and brackets read back as they wer
 
 test('inspect shows each kind, and the files that it did not read', async () => {
   const folder = folderOf({
-    'enrolments.csv': 'user,course\nu1,A\n',
-    'courses.csv': 'course,name,skills,price,summary,status\nA,Pottery,"Clay, Glaze",20,Make pots,live\n',
+    'enrolments-0.csv': 'user,course\nu1,A\n',
+    'enrolments-1.csv': 'user,course\nu2,A\n',
+    'courses/part-0.csv':
+      'course,name,skills,price,summary,status\nA,Pottery,"Clay, Glaze",20,Make pots,live\n',
     'catalogue.csv': 'course\nB\n',
   });
   const { files, unread, warnings } = await inspect(folder);

@@ -34,7 +34,7 @@ function unitNamed(word: string): TimeUnit | undefined {
 }
 
 function figuresIn(value: string): RegExpExecArray[] {
-  return value.length > LONGEST ? [] : [...value.toLowerCase().matchAll(FIGURE)];
+  return value.length > LONGEST ? [] : [...value.normalize('NFKC').toLowerCase().matchAll(FIGURE)];
 }
 
 /** The mark before a figure's decimals, or `either` for `1,234` and `1.234`, which do not show it. */
@@ -68,7 +68,8 @@ export function isAmount(value: string): boolean {
 
 /** The first figure in a value, or NaN. `usualMark` settles `1,234` and `1.234`. */
 export function parseAmount(value: string, usualMark: ',' | '.'): number {
-  if (FREE.test(value)) return 0;
+  // Also `Free, or $49 with a certificate`.
+  if (FREE.test(value) || /^free\b/i.test(value)) return 0;
   const [first] = figuresIn(value);
   if (!first) return NaN;
   const [, sign, digits, word] = first;
@@ -86,6 +87,7 @@ export function parseDuration(value: string, unit: TimeUnit): number {
   if (clock) return (60 * Number(clock[1] ?? 0) + Number(clock[2]) + Number(clock[3]) / 60) / size;
   let [total, previous] = [NaN, Infinity];
   for (const [, , digits, word] of figuresIn(value)) {
+    if (word && !unitNamed(word)) break;
     const [own] = TIME_UNITS[unitNamed(word) ?? (previous === 60 ? 'minutes' : unit)];
     // `1h 30m` adds up, and `6 weeks, 3 hours a week` does not.
     if (previous < Infinity && (own >= previous || previous > 60)) break;

@@ -38,18 +38,18 @@ const TEXT_NAME =
   /(description|summary|overview|syllabus|headline|tagline|objective|learningoutcome|synopsis|willlearn)s?(html|text|en)?$|^(course|short|long)?(desc|about|abstract|blurb|details|intro(duction)?|outcomes|outline|subtitle|title)$/;
 const ADDRESS_NAME = /(url|website|thumbnail|email)s?$|^(course)?(link|image|slug)$/;
 const NOTE_NAME =
-  /(title|bio(graphy)?)$|^(course|internal|admin)?(notes?|remarks?|comments?|(short|long|full|display)name|unnamed\d+)$/;
+  /(title|bio(graphy)?|currency(code|symbol)?)$|^(course|internal|admin)?(notes?|remarks?|comments?|(short|long|full|display)name|unnamed\d+)$/;
 /** Prose under such a heading is about someone, or is someone's opinion. */
 const ABOUT_PEOPLE =
   /teacher|instructor|lecturer|tutor(?!ial)|author|trainer|mentor|staff|contact|(?<![a-z]p|^p)review|feedback|testimonial|comment|remark|note|(student|learner|user)s?(info|details)/;
 /** Moodle's table of courses holds these among its columns. */
 const SETTING_NAME =
-  /^(summaryformat|visibleold|show(grades|reports|activitydates|completionconditions)|enablecompletion|completionnotify|groupmode(force)?|defaultgroupingid|legacyfiles|marker|requested|relativedatesmode|downloadcontent|cacherev|sortorder|newsitems|maxbytes)$/;
+  /^(summaryformat|visibleold|show(grades|reports|activitydates|completionconditions)|enablecompletion|completionnotify|groupmode(force)?|defaultgroupingid|legacyfiles|marker|requested|relativedatesmode|downloadcontent|cacherev|idnumber|sortorder|newsitems|maxbytes)$/;
 
 // These match a heading's words, since `paid` is no id.
 const KEY_WORDS =
-  /( |^)(ids?|code|key|sku|ref|index|uuid)$|[^ ] (no|number)$|^(id ?number|no|number)$|[^aiu ]id$/;
-const DURATION_WORDS = /\b(duration|length|time|effort|workload|hours|minutes|weeks)\b/;
+  /( |^)(ids?|code|key|sku|ref|index|uuid)$|[^ ] (no|number)$|^(id ?number|no|number)$|(course|item|parent|owner|group|org|account|term|external|internal)id$/;
+const DURATION_WORDS = /\b(duration|length|(?<!(part|full) )time|effort|workload|hours|minutes|weeks)\b/;
 const MEASURE_WORDS =
   /^(num|nb|n|no of|number of|total|avg|average) |\b(price|cost|fees?|amount|discount|rating|stars|score|count|views|reviews|subscribers|enroll?ments?|enrolled|lectures|lessons|credits|ects|year|capacity|seats)\b/;
 const DATE_WORDS =
@@ -125,8 +125,10 @@ function isFlag(name: string, column: ColumnValues): boolean {
   if (column.barred > 0 || !column.over(0.95, (value) => flagOf(value) !== undefined)) return false;
   const [bare, words, values] = [bareName(name), wordsOf(name), column.values()];
   if (/^(is|has) /.test(words) || values.some((value) => /^(true|false|yes)$/i.test(value))) return true;
-  // Digits and letters may be codes or counts, unless the heading is that of a one-hot column such as `level_easy`.
-  if (ATTRIBUTE_NAME.test(bare) || GRADE_NAME.test(bare) || KEY_WORDS.test(words)) return false;
+  // Under these headings, digits and letters are codes or counts.
+  const isUsual = ATTRIBUTE_NAME.test(bare) && !(/^(language|video)$/.test(bare) && values.every(isWhole));
+  if (isUsual || /^(\S+ )?(level|grade|tier|difficulty|category|type|semester)$|\bid$/.test(words))
+    return false;
   if (MEASURE_WORDS.test(words) || DURATION_WORDS.test(words)) return false;
   const yeses = new Set(values.filter(flagOf).map((value) => value[0].toLowerCase()));
   return !(yeses.has('x') && yeses.has('y'));
@@ -146,7 +148,10 @@ function judgeNumbers(name: string, column: ColumnValues): Judgement | undefined
   const isMeasure = isDuration || MEASURE_WORDS.test(words);
   if (column.barred > 0 || KEY_WORDS.test(words)) return undefined;
   const holdsNumbers = isMeasure
-    ? column.over(0.4, (value) => /^\D{0,20}(?<!\p{L})\d/u.test(value) || parseAmount(value, '.') === 0)
+    ? column.over(
+        0.4,
+        (value) => !/\p{L}\d/u.test(value.slice(0, 3)) && !Number.isNaN(parseAmount(value, '.')),
+      )
     : column.over(0.8, isAmount);
   if (!holdsNumbers) return undefined;
   const values = column.values();

@@ -37,7 +37,9 @@ export async function findIdHeading(
     const cells = body.map((row) => row[place] ?? '');
     const distinct = new Set(cells);
     // A column of links to other courses has blanks and repeats.
-    const isKey = !distinct.has('') && distinct.size > cells.length * (least ? 0.9 : 0.3);
+    const isKey = least
+      ? !distinct.has('') && distinct.size > 0.9 * cells.length
+      : distinct.size > 0.3 * cells.length;
     const isFit = isKey && !isEnrolled(heading) && !/^prereq/.test(bareName(heading));
     const looksRight = Number(/course|id$|code|index|key/.test(bareName(heading)));
     return { heading, found: isFit ? [...distinct].filter(isEnrolled).length : 0, looksRight };

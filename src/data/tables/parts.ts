@@ -67,6 +67,7 @@ export function partsTable(name: string, parts: (Part & { table: Table })[]): Ta
   const starts: number[] = [];
   return {
     name,
+    paths: parts.map(({ path }) => path),
     unit: parts[0].table.unit,
     lists,
     place(line) {

@@ -9,6 +9,8 @@ export type Visit = (cells: string[], line: number) => void;
 /** Rows of text from any kind of source, given one at a time so that none needs to be kept. */
 export interface Table {
   name: string;
+  /** Its files, if it is in parts. */
+  paths?: string[];
   /** What a message calls a place in it. */
   unit: 'line' | 'row';
   /** Once a scan has begun, the headings of the columns that hold lists. */
