@@ -21,6 +21,16 @@ const HELD: [string, unknown[], string, unknown[]][] = [
   ['small numbers under a heading for people', counting(9), 'rep', [3, 3, 12]],
   ['a list in brackets', ['amy_b'], 'helpers', ["['amy_b', 'zed_k']", '[]']],
   ['a list that looks like a name', ['amy_b'], 'mentor', ['amy_b, zed_k', 'bo_c, cy_d']],
+  [
+    'a list as long as prose',
+    ['u_7'],
+    'roster',
+    [
+      counting(40)
+        .map((i) => `u_${i}`)
+        .join(' '),
+    ],
+  ],
   ['ids beside names', ['amy_b'], 'helper', ['Amy (amy_b)', 'Zed (zed_k)']],
 ];
 for (const [form, users, heading, cells] of HELD) {

@@ -48,11 +48,11 @@ function proseOf(cell: string): string {
   return plainText(isBracketed(cell) ? splitBrackets(cell).join('; ') : cell);
 }
 
-function checkNames(reports: ColumnReport[], kinds: Kinds, options: ReadOptions): void {
+function checkNames(reports: ColumnReport[], facts: Facts, kinds: Kinds, options: ReadOptions): void {
   const { keepColumns = [], ignoreColumns = [], columnKinds = {} } = options;
   for (const name of [...keepColumns, ...ignoreColumns, ...Object.keys(columnKinds)]) {
-    // A type of the edges file, or a column that a file of changes leaves out.
-    if (kinds.knows(name)) continue;
+    // A file of changes may lack a column. A type of the edges file can be named, but not ignored.
+    if (facts.types.has(typeName(name)) ? kinds.chosen(name) !== 'ignored' : kinds.knows(name)) continue;
     if (reports.some(({ heading }) => bareName(typeName(heading)) === bareName(typeName(name)))) continue;
     throw new InputError(
       `there is no column ${quote(name)}. Check --column-kind, --keep-columns and --ignore-columns.`,
@@ -73,7 +73,7 @@ export class CourseColumns {
   constructor(report: ReadReport, facts: Facts, kinds: Kinds, options: ReadOptions) {
     [this.#report, this.#facts, this.#kinds] = [report, facts, kinds];
     const reports = report.summary.columns;
-    checkNames(reports, kinds, options);
+    checkNames(reports, facts, kinds, options);
     reports.forEach(({ heading, takenAs }, place) => {
       const name = typeName(heading);
       const twin = this.#columns.find((column) => column.name === name);

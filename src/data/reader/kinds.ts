@@ -71,10 +71,10 @@ export class Kinds {
 
   /** Records a column's kind and returns it, or `learners` if its distinct values show that it holds them. */
   settle(name: string, kind: ColumnKind, values: readonly string[] = []): ColumnKind {
-    if (!this.isKept(name) && kind !== 'learners' && kind !== 'text' && kind !== 'flag') {
-      // A few rows of changes say less than the whole file did.
-      const expected =
-        expectationOf(name) ?? (this.#remembered.has(keyOf(name)) ? 'other things' : undefined);
+    if (!this.isKept(name) && kind !== 'learners' && kind !== 'flag') {
+      // Words match by chance in prose, and a few rows of changes say less than the whole file did.
+      const isLikelyChance = kind === 'text' || this.#remembered.has(keyOf(name));
+      const expected = expectationOf(name) ?? (isLikelyChance ? 'other things' : undefined);
       const { isColumn, ids } = this.#learners.search(values, expected);
       if (isColumn && !this.chosen(name)) {
         kind = 'learners';

@@ -64,7 +64,7 @@ export class LearnerIds {
       return undefined;
     const handles = value
       .split(/[\s,;:/()<>[\]{}'"]+/)
-      .filter((word) => word.length > 3 && HANDLE.test(word));
+      .filter((word) => word.length > 2 && !/^\d{1,4}$/.test(word) && HANDLE.test(word));
     return [...handles, ...value.split(/[,;]/).map((part) => part.trim())].find((part) => this.has(part));
   }
 
