@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "cpu/kernels/gemm.h"
+#include "cpu/kernels/ridge.h"
 
 namespace kgtrail {
 namespace {
@@ -14,25 +15,6 @@ constexpr size_t kRowsPerChunk = 384;
 constexpr size_t kTile = 32;
 
 float& lower(Matrix matrix, size_t i, size_t j) { return matrix.row(std::max(i, j))[std::min(i, j)]; }
-
-// In double precision, since every later step inherits the error. Definite, so no pivot is zero.
-std::vector<float> inverse_of(ConstMatrix block) {
-  const size_t n = block.rows;
-  std::vector<double> cells(n * n);
-  for (size_t i = 0; i < n; ++i) std::copy_n(block.row(i), n, &cells[i * n]);
-  for (size_t pivot = 0; pivot < n; ++pivot) {
-    double* top = &cells[pivot * n];
-    const double scale = 1 / std::exchange(top[pivot], 1);
-    for (size_t j = 0; j < n; ++j) top[j] *= scale;
-    for (size_t i = 0; i < n; ++i) {
-      if (i == pivot) continue;
-      double* row = &cells[i * n];
-      const double factor = std::exchange(row[pivot], 0);
-      for (size_t j = 0; j < n; ++j) row[j] -= factor * top[j];
-    }
-  }
-  return {cells.begin(), cells.end()};
-}
 
 }  // namespace
 

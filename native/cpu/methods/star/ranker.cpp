@@ -7,6 +7,7 @@
 #include "cpu/kernels/sparse_index.h"
 #include "cpu/methods/star/reasons.h"
 #include "cpu/methods/transe/index.h"
+#include "cpu/serving/path_finder.h"
 
 namespace kgtrail {
 namespace {
@@ -42,11 +43,12 @@ class StarSession final : public RankerSession {
         directions_(ranker.directions()),
         scorer_(world_.environment, ranker.policy()),
         reasons_(world_.catalogue, world_.scorer.embeddings().enrolled()),
-        influences_(world_.catalogue, world_.scorer),
+        influences_(world_.scorer.embeddings()),
         reached_(world_.catalogue.courses()) {}
 
   void prepare(Span<const Learner> batch) override {
     batch_ = batch;
+    influences_.forget();
     vector_rows_ = scratch_matrix(vectors_, batch.size(), world_.environment.nodes.cols);
     for (size_t i = 0; i < batch.size(); ++i) world_.scorer.learner_vector(batch[i], vector_rows_.row(i));
     const Matrix cosines = scratch_matrix(cosines_, batch.size(), directions_.cols());
@@ -87,7 +89,8 @@ class StarSession final : public RankerSession {
   void explain(size_t i, uint32_t course, size_t most, Paths& paths) override {
     const auto [first, end] = walks_of(i);
     if (reasons_.add(beam_.paths(), first, end, course, most, paths) > 0) return;
-    influences_.add(vector_rows_.row(i), batch_[i].history, course, most, paths);
+    find_paths(world_.catalogue, influences_.sources(vector_rows_.row(i), batch_[i].history, course), course,
+               most, paths);
   }
 
  private:
@@ -102,7 +105,7 @@ class StarSession final : public RankerSession {
   Beam beam_;
   PolicyScorer scorer_;
   BeamReasons reasons_;
-  InfluenceReasons influences_;  // for a course that the beam did not reach
+  Influences influences_;  // for a course that the beam did not reach
   SparseIndex reached_;
 
   Span<const Learner> batch_;

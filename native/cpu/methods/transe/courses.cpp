@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/parallel.h"
-#include "cpu/kernels/rows.h"
 #include "cpu/methods/transe/trainer.h"
 
 namespace kgtrail {
@@ -60,19 +59,6 @@ void CourseScorer::score(const float* vector, Ids courses, Span<float> scores) c
   translate(vector, embeddings_.relations.row(embeddings_.enrolled()), embeddings_.dim(), query);
   score_tails({embeddings_.nodes, embeddings_.relations, offsets_}, Metric::kDot, query, courses,
               scores.data());
-}
-
-// A course that was taken pulls the learner's vector along its own, the harder the less it was expected.
-void CourseScorer::influence(const float* vector, Ids history, uint32_t course,
-                             Span<float> influences) const {
-  float query[kMaxEmbeddingDim];
-  translate(vector, embeddings_.relations.row(embeddings_.enrolled()), embeddings_.dim(), query);
-  dot_rows(embeddings_.nodes, history, embeddings_.nodes.row(course), influences.data());
-  for (size_t i = 0; i < history.size(); ++i) {
-    float expected = 0;
-    score_tails(embeddings_, Metric::kDot, query, history.subspan(i, 1), &expected);
-    influences[i] /= 1 + std::exp(expected);
-  }
 }
 
 void fit_learners(const Catalogue& catalogue, const CourseEmbeddings& embeddings, Ids learners,

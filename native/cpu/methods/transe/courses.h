@@ -29,9 +29,6 @@ class CourseScorer {
   void fit(Ids history, float* vector) const;
   // A score depends on the vector and the course alone, to the last bit.
   void score(const float* vector, Ids courses, Span<float> scores) const;
-  // How much each course of the history raises the score of `course`, to first order and up to a common
-  // factor.
-  void influence(const float* vector, Ids history, uint32_t course, Span<float> influences) const;
 
  private:
   CourseEmbeddings embeddings_;

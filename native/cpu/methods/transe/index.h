@@ -2,4 +2,4 @@
 #pragma once
 
 #include "cpu/methods/transe/courses.h"
-#include "cpu/methods/transe/reasons.h"
+#include "cpu/methods/transe/influence.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cpu/kernels/best_n.h"
-#include "cpu/methods/transe/reasons.h"
+#include "cpu/methods/transe/influence.h"
 #include "cpu/serving/path_finder.h"
 
 namespace kgtrail {
@@ -14,10 +14,11 @@ constexpr size_t kTriedPerResult = 4;
 class TransESession final : public RankerSession {
  public:
   TransESession(const Catalogue& catalogue, const CourseScorer& scorer)
-      : catalogue_(catalogue), scorer_(scorer), reasons_(catalogue, scorer) {}
+      : catalogue_(catalogue), scorer_(scorer), influences_(scorer.embeddings()) {}
 
   void prepare(Span<const Learner> batch) override {
     batch_ = batch;
+    influences_.forget();
     vectors_.resize(batch.size() * scorer_.embeddings().dim());
     for (size_t i = 0; i < batch.size(); ++i) scorer_.learner_vector(batch[i], vector(i));
   }
@@ -41,7 +42,7 @@ class TransESession final : public RankerSession {
   }
 
   void explain(size_t i, uint32_t course, size_t most, Paths& paths) override {
-    reasons_.add(vector(i), batch_[i].history, course, most, paths);
+    find_paths(catalogue_, influences_.sources(vector(i), batch_[i].history, course), course, most, paths);
   }
 
  private:
@@ -57,7 +58,7 @@ class TransESession final : public RankerSession {
 
   const Catalogue& catalogue_;
   const CourseScorer& scorer_;
-  InfluenceReasons reasons_;
+  Influences influences_;
   Span<const Learner> batch_;
   std::vector<float> vectors_, values_;
   std::vector<uint32_t> courses_;

@@ -11,7 +11,6 @@ namespace {
 
 constexpr float kFirstSquare = 1e-3f;
 constexpr float kFitRate = 2;
-constexpr size_t kMaxFitTails = 256;
 
 struct Example {
   uint32_t head, relation;

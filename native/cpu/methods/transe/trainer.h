@@ -53,6 +53,7 @@ class TransETrainer {
 };
 
 inline constexpr size_t kFitSteps = 24, kFitNegatives = 48 * kFitSteps;
+inline constexpr size_t kMaxFitTails = 256;  // a fit reads the last ones
 
 // Minimises the loss over the vector of a head whose triples all have `relation`, with all else frozen.
 // `negatives` is a sample of the negatives' distribution, kFitNegatives long.
