@@ -91,7 +91,7 @@ export class Truth {
     if (step.type === 'learner') {
       assert.equal(step, { relation: 'enrolled', type: 'learner' });
     } else if (from.type === 'learner') {
-      assert.ok(step.relation === 'enrolled' && this.count(`${path[i - 2].id}`, `${step.id}`) > 0, shown);
+      assert.ok(step.relation === 'enrolled' && this.count(`${path[i - 2].id}`, `${step.id}`) >= 3, shown);
     } else if (step.relation === 'taken_with' || step.relation === 'taken_next') {
       const within = step.relation === 'taken_next' ? 3 : undefined;
       assert.is(step.count, this.count(`${from.id}`, `${step.id}`, within), shown);

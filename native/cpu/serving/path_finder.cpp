@@ -8,7 +8,7 @@ namespace kgtrail {
 namespace {
 
 // How much a link tells, the most first.
-enum class Tier { kDirectFact, kTakenWith, kAttribute, kLift };
+enum class Tier { kWalked, kDirectFact, kTakenWith, kAttribute, kLift };
 
 constexpr size_t kMaxSources = 64;
 constexpr size_t kBridgedSources = 3;
@@ -16,19 +16,20 @@ constexpr size_t kBridges = 32;
 
 struct Link {
   Tier tier;
-  uint32_t breadth;  // the degree of the shared node
+  uint32_t breadth;  // the degree of the shared node, or the rank of a walked link
   uint32_t source;
-  Step via;  // no node if the link is one step
+  Step via;  // no relation if the link is one step
   Step last;
 
   bool operator<(const Link& other) const {
     return std::tie(tier, breadth, via.node, last.relation) <
            std::tie(other.tier, other.breadth, other.via.node, other.last.relation);
   }
-  uint32_t kind() const { return last.relation / 2; }  // whichever way it is followed
+  // A fact is of one kind whichever way it is followed, and a step through a learner is of a count's.
+  uint32_t kind() const { return (last.relation == kEnrolled ? kTakenWith : last.relation) / 2; }
 
   void add_to(Paths& paths) const {
-    if (via.node == kNone) {
+    if (via.relation == kNone) {
       paths.add({{source}, last});
     } else {
       paths.add({{source}, via, last});
@@ -52,10 +53,12 @@ void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t co
   }
 }
 
-// Appends the best link of each kind from one source, the best first.
-void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std::vector<Link>& links) {
+// Appends the best link of each kind from one source, the best first. Those that were walked count as the
+// best.
+void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std::vector<Link>& links,
+               const Paths* walked = nullptr) {
   const size_t first = links.size();
-  for_each_fact_link(catalogue, source, course, [&](const Link& link) {
+  const auto offer = [&](const Link& link) {
     const auto rival = std::find_if(links.begin() + first, links.end(),
                                     [&](const Link& other) { return other.kind() == link.kind(); });
     if (rival == links.end()) {
@@ -63,11 +66,19 @@ void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std
     } else {
       *rival = std::min(*rival, link);
     }
-  });
+  };
+  for_each_fact_link(catalogue, source, course, offer);
   const Step counted{course, kTakenWith, count_taken_with(catalogue, source, course)};
   const Telling telling = judge_count(catalogue, source, counted);
   if (telling != Telling::kNothing)
-    links.push_back({telling == Telling::kLift ? Tier::kLift : Tier::kTakenWith, 0, source, {}, counted});
+    offer({telling == Telling::kLift ? Tier::kLift : Tier::kTakenWith, 0, source, {}, counted});
+  for (uint32_t rank = 0; walked != nullptr && rank < walked->size(); ++rank) {
+    const Path path = (*walked)[rank];
+    if (path[0].node != source || path.size() > 3) continue;
+    // A step through a learner stands or falls with the count, which is known by now.
+    if (path[1].node == kLearner ? telling == Telling::kNothing : !path_tells(catalogue, path)) continue;
+    offer({Tier::kWalked, rank, source, path.size() == 3 ? path[1] : Step{}, path.back()});
+  }
   std::sort(links.begin() + first, links.end());
 }
 
@@ -93,16 +104,17 @@ std::vector<uint32_t> bridges_to(const Catalogue& catalogue, uint32_t course) {
 
 }  // namespace
 
-void find_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths) {
-  if (find_direct_paths(catalogue, sources, course, most, paths) == 0)
+void find_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths,
+                const Paths* walked) {
+  if (find_direct_paths(catalogue, sources, course, most, paths, walked) == 0)
     add_bridged_path(catalogue, sources, course, paths);
 }
 
-size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most,
-                         Paths& paths) {
+size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths,
+                         const Paths* walked) {
   std::vector<Link> links;
   for (size_t i = 0; i < std::min(sources.size(), kMaxSources) && (i < most || links.empty()); ++i) {
-    if (sources[i] != course) add_links(catalogue, sources[i], course, links);
+    if (sources[i] != course) add_links(catalogue, sources[i], course, links, walked);
   }
   if (links.empty() || most == 0) return 0;
 

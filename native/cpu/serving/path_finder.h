@@ -8,10 +8,14 @@ namespace kgtrail {
 
 // Adds up to `most` paths to `course`, of different kinds where there are such. `sources` are history
 // courses, the one that counts most first; the first path starts at the first of them that has one.
-void find_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths);
+// `walked` are links to `course` that the method's own search took, the best first. Those that obey the rules
+// come before the other links of their source.
+void find_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths,
+                const Paths* walked = nullptr);
 
 // The same, through no third course. Returns how many.
-size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths);
+size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths,
+                         const Paths* walked = nullptr);
 
 // For when there is no direct one: adds a path from one of the first few sources through one other course, if
 // any.

@@ -4,6 +4,7 @@ import { courseCount, nodeCount } from '../../../dist/data/dataset.js';
 import { readData } from '../../../dist/data/read.js';
 import { listAt } from '../../../dist/core/ragged.js';
 import { NONE } from '../../../dist/core/tensors.js';
+import { weakReasons } from '../../../dist/evaluation/weak-reasons.js';
 import { ENROLLED, LEARNER, Recommender, type FlatLists } from '../../../dist/methods/recommender.js';
 import type { Walk } from '../../oracles/star.js';
 import { onEachSimdLevel } from '../../support/numbers.js';
@@ -27,21 +28,25 @@ function reasonsOf({ reasonOffsets, pathOffsets, steps }: FlatLists, result: num
   );
 }
 
-/** Up to three distinct paths, of different kinds where there are such, the most probable first. */
-function expectedReasons(walks: Walk[], enrolled: number): Shown[] {
-  const shown = walks.map(({ moves }) =>
-    moves
-      .filter(({ relation }) => relation !== NONE)
-      .map(({ node, relation }, i): Shown[0] => [
+/** How each walk comes to its end from the course before, if that is in two steps or one and is no weak reason. */
+function linksOf(walks: Walk[], { catalogue, enrolled }: Star): Shown[] {
+  return walks
+    .map(({ moves }) => moves.filter(({ relation }) => relation !== NONE))
+    .map((moves) => moves.slice(moves.slice(0, -1).findLastIndex(({ node }) => node < courseCount(data))))
+    .map((moves) =>
+      moves.map(({ node, relation }, i): Shown[0] => [
         node < nodeCount(data) ? node : LEARNER,
         i === 0 ? NONE : relation < enrolled ? relation : ENROLLED,
       ]),
-  );
-  const firstOfEach = (key: (path: Shown) => string) =>
-    shown.filter((path) => shown.find((other) => key(other) === key(path)) === path);
-  const kinds = firstOfEach((path) => String(path.map(([, relation]) => relation)));
-  const picked = [...new Set([...kinds, ...firstOfEach(String)])].slice(0, 3);
-  return shown.filter((path) => picked.includes(path));
+    )
+    .filter((link) => {
+      const path = {
+        nodes: link.map(([node]) => node),
+        relations: link.slice(1).map(([, by]) => by),
+        counts: [],
+      };
+      return link.length <= 3 && !weakReasons(catalogue, [path])[0];
+    });
 }
 
 /** The oracle's walks, with the last hop as wide as it must be to reach k courses. */
@@ -65,6 +70,7 @@ async function assertMatchesOracle(settings: object, k: number): Promise<void> {
   await onEachSimdLevel(async () => {
     const recommender = await open(star);
     const lists = recommender.recommend(learners.map((learner) => ({ learner, k, reasons: 3 })));
+    let walked = 0;
     learners.forEach((learner, i) => {
       const only = Uint32Array.from(new Set(walksOf[i].map(endOf)));
       const ranked = [...recommender.recommend([{ learner, k: 100, only }]).courses].slice(0, k);
@@ -73,9 +79,18 @@ async function assertMatchesOracle(settings: object, k: number): Promise<void> {
         const result = lists.offsets[i] + place;
         assert.is(lists.courses[result], course);
         const walks = walksOf[i].filter((walk) => endOf(walk) === course);
-        assert.equal(reasonsOf(lists, result), expectedReasons(walks, star.enrolled));
+        const [links, reasons] = [linksOf(walks, star), reasonsOf(lists, result)];
+        for (const reason of reasons.filter((path) => path[1][0] === LEARNER))
+          assert.ok(links.map(String).includes(String(reason)), 'a step through a learner that no walk took');
+        if (links.some(([[source]]) => listAt(data.histories, learner).includes(source)))
+          assert.ok(reasons.length > 0);
+        const likeliest = links.find(([[source]]) => source === reasons[0]?.[0][0]);
+        if (!likeliest) return;
+        assert.equal(reasons[0], likeliest);
+        walked++;
       });
     });
+    assert.ok(walked > 0);
     recommender.close();
   });
 }

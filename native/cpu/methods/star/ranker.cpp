@@ -42,7 +42,7 @@ class StarSession final : public RankerSession {
         world_(ranker.world()),
         directions_(ranker.directions()),
         scorer_(world_.environment, ranker.policy()),
-        reasons_(world_.catalogue, world_.scorer.embeddings().enrolled()),
+        links_(world_.catalogue, world_.scorer.embeddings().enrolled()),
         influences_(world_.scorer.embeddings()),
         reached_(world_.catalogue.courses()) {}
 
@@ -88,9 +88,8 @@ class StarSession final : public RankerSession {
 
   void explain(size_t i, uint32_t course, size_t most, Paths& paths) override {
     const auto [first, end] = walks_of(i);
-    if (reasons_.add(beam_.paths(), first, end, course, most, paths) > 0) return;
-    find_paths(world_.catalogue, influences_.sources(vector_rows_.row(i), batch_[i].history, course), course,
-               most, paths);
+    const Ids sources = influences_.sources(vector_rows_.row(i), batch_[i].history, course);
+    find_paths(world_.catalogue, sources, course, most, paths, &links_.to(course, beam_.paths(), first, end));
   }
 
  private:
@@ -104,8 +103,8 @@ class StarSession final : public RankerSession {
   const PackedMatrix& directions_;
   Beam beam_;
   PolicyScorer scorer_;
-  BeamReasons reasons_;
-  Influences influences_;  // for a course that the beam did not reach
+  BeamLinks links_;
+  Influences influences_;
   SparseIndex reached_;
 
   Span<const Learner> batch_;

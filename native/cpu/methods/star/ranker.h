@@ -1,4 +1,4 @@
-// StAR's ranker: the policy's beam proposes courses and explains them, and TransE scores them.
+// StAR's ranker: the policy's beam proposes courses and paths to them, and TransE scores them.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// From the paths of StAR's beam to those that a learner is shown.
+// From the paths of StAR's beam to those that a learner may be shown.
 #pragma once
 
 #include "cpu/graph/beam.h"
@@ -7,24 +7,24 @@
 
 namespace kgtrail {
 
-class BeamReasons {
+// One for each thread.
+class BeamLinks {
  public:
   // `enrolled` is as in build_walk_graph().
-  BeamReasons(const Catalogue& catalogue, uint32_t enrolled) : catalogue_(catalogue), enrolled_(enrolled) {}
+  BeamLinks(const Catalogue& catalogue, uint32_t enrolled) : catalogue_(catalogue), enrolled_(enrolled) {}
 
-  // Of the walks from `first` up to `end`, shows up to `most` that end at `course`: distinct, of different
-  // kinds where there are such, the most probable first. Returns how many.
-  size_t add(const BeamPaths& walks, uint32_t first, uint32_t end, uint32_t course, size_t most,
-             Paths& paths);
+  // How the walks from `first` up to `end` come to `course` from the course before it, the most probable
+  // first. They have no self-loops, and hide who a learner is. Valid until the next call.
+  const Paths& to(uint32_t course, const BeamPaths& walks, uint32_t first, uint32_t end);
 
  private:
-  void show(const BeamPaths& walks, uint32_t walk, Paths& paths) const;
-  Span<const Step> steps_of(size_t path) const;
+  Path last_link(Ids nodes, Ids relations);
 
   const Catalogue& catalogue_;
   uint32_t enrolled_;
-  std::vector<uint32_t> found_, picked_;
-  Paths shown_;  // of found_, as far as it has been needed
+  std::vector<uint32_t> found_;
+  std::vector<Step> steps_;
+  Paths links_;
 };
 
 }  // namespace kgtrail
