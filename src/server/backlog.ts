@@ -41,7 +41,7 @@ function answerBytes(payload: unknown): number {
 /** Node's timeout counts a long write as activity for as long as the client takes some of it. */
 function dropIfStalled({ raw: request }: FastifyRequest, { raw: response }: FastifyReply): void {
   response.setTimeout(HTTP_LIMITS.stallMs, () => {
-    if (response.writableEnded || !request.complete) response.destroy();
+    if (response.headersSent || !request.complete) response.destroy();
   });
 }
 

@@ -1,6 +1,7 @@
 // Clients that do not read or send, against the plugin in an application that sets no limits of its own.
 import { once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
+import { connect as connectHttp2 } from 'node:http2';
 import { connect, type AddressInfo, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fastify } from 'fastify';
@@ -98,6 +99,16 @@ test('clients that stop reading or sending are dropped', async () => {
   Object.assign(HTTP_LIMITS, { stallMs: 200 });
   for (const text of [post(batchOf(12)), get(`${OWN}?k=4`).repeat(300), post('{', 100)]) await stall(1, text);
   await emptied();
+});
+
+test('so is an HTTP/2 stream', async () => {
+  Object.assign(HTTP_LIMITS, { stallMs: 200 });
+  const other = await fastify({ http2: true }).register(kgtrail, { model });
+  const session = connectHttp2(await other.listen({ host: '127.0.0.1', port: 0 }));
+  await once(session.request({ ':path': `${OWN}?k=300` }), 'response');
+  await until(async () => (await other.inject('/metrics')).body.includes('{part="answer"} 0'));
+  session.destroy();
+  await other.close();
 });
 
 test('a long body must arrive in time, however steadily it comes', async () => {
