@@ -118,8 +118,8 @@ export async function readSource(
     views: { offsets, values: sharedArray(Uint32Array, 0) },
     rules: { options: chosen, kinds: kinds.record(), outcomes: enrolments.outcomeRules },
   };
-  if (typeof source === 'string')
-    data.access = await accessOfFiles(Object.values(tables).map(({ name }) => name));
+  const paths = Object.values(tables).flatMap((table) => table.paths ?? table.name);
+  if (typeof source === 'string') data.access = await accessOfFiles(paths);
   const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
   if (viewed) data.views = viewed.views;
 
@@ -132,7 +132,6 @@ export async function readSource(
     warnings.push(...new Lookalikes(textCount(ids), (i) => textAt(ids, i)).warnings(name));
   }
   for (const warning of warnings) onWarning?.(warning);
-  const paths = Object.values(tables).flatMap((table) => table.paths ?? table.name);
   return { data, files: all.map(({ summary }) => summary), paths, warnings };
 }
 

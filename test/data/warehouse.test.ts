@@ -1,10 +1,12 @@
 // What data warehouses export: Parquet's types, and tables in several files.
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { SchemaElement } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { widestMode } from '../../dist/core/access.js';
 import { readData, readSource } from '../../dist/data/read.js';
 import { folderOf, plainData } from '../support/plain-data.js';
 import { assertRefused } from '../support/scratch.js';
@@ -130,6 +132,19 @@ test('any table may be in parts, and a folder of parts serves as the enrolments'
   assert.equal((await read({ 'enrolments.csv': ONE, ...courses })).names, { A: 'Art', B: 'Bio' });
   const data = await readData(join(folderOf(PARTED.Spark), 'enrolments.parquet'));
   assert.equal(plainData(data).histories, { u: ['A'], v: ['B'] });
+});
+
+test('data in parts is as private as its most private part', async () => {
+  for (const files of [PARTED.Spark, PARTED.BigQuery]) {
+    const folder = folderOf(files);
+    const part = join(folder, Object.keys(files).at(-1) ?? '');
+    assert.is(
+      widestMode((await readData(folder)).access, process.getgid?.()) & 0o044,
+      0o044 & ~process.umask(),
+    );
+    chmodSync(part, 0o600);
+    assert.is(widestMode((await readData(folder)).access), 0o600);
+  }
 });
 
 test('dated copies and folders of other things are no parts', async () => {
