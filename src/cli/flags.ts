@@ -47,22 +47,29 @@ export function splitPair(flag: string, pair: string): [string, string] {
   return [pair.slice(0, at), pair.slice(at + 1)];
 }
 
-function parseFlag(flag: string, { type, items }: Schema, given: unknown, before: unknown): unknown {
+function parseFlag(flag: string, option: Option, given: unknown, before: unknown, context: unknown): unknown {
+  const { type, items } = option.schema;
   if (!Array.isArray(given)) return given;
+  if (option.parse) return option.parse(given, context);
   if (type === 'object')
     return { ...(before as object), ...Object.fromEntries(given.map((pair) => splitPair(flag, pair))) };
   const texts: string[] = given.flatMap((list) => list.split(',')).filter(Boolean);
   return items?.type === 'integer' ? texts.map(Number) : texts;
 }
 
-/** The options whose flags were given, checked, and laid over `base`. */
-export function optionsOf<G extends Group>(group: G, args: object, base: Given<G> = {}): Given<G> {
+/** The options whose flags were given, checked, and laid over `base`. `context` goes to `Option.parse`. */
+export function optionsOf<G extends Group>(
+  group: G,
+  args: object,
+  base: Given<G> = {},
+  context?: unknown,
+): Given<G> {
   const options: Record<string, unknown> = { ...base };
   for (const [name, option] of Object.entries(group)) {
     const flag = flagName(name, option);
     const given = option.description && (args as Record<string, unknown>)[flag];
     if (given !== undefined)
-      options[name] = option.check(dashed(flag), parseFlag(flag, option.schema, given, options[name]));
+      options[name] = option.check(dashed(flag), parseFlag(flag, option, given, options[name], context));
   }
   return options as Given<G>;
 }

@@ -1,7 +1,9 @@
+import { LIST_OPTIONS } from '../model/query-options.js';
 import { command } from './command.js';
+import { flagsOf } from './flags.js';
 import { formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
-import { loadModel, queryOptions, readQueryOptions } from './query-options.js';
+import { listFlags, loadModel, readQuery } from './query-options.js';
 
 export const similar = command({
   command: 'similar <model> <course>',
@@ -10,11 +12,11 @@ export const similar = command({
     yargs
       .positional('model', { type: 'string', demandOption: true })
       .positional('course', { type: 'string', demandOption: true })
-      .options(queryOptions),
+      .options({ ...flagsOf(LIST_OPTIONS), ...listFlags }),
   async handler(args) {
     const { course, format } = args;
     const model = await loadModel(args);
-    const recommendations = model.similar(course, readQueryOptions(model, args));
+    const recommendations = model.similar(course, readQuery(model, LIST_OPTIONS, args));
     await print(formatAnswers([{ course, recommendations }], format));
   },
 });

@@ -25,6 +25,8 @@ export interface Option<T = unknown> extends Kind<T> {
   otherwise?: string;
   /** Its flag, where that is not its name with hyphens. */
   flag?: string;
+  /** Its value from what was typed for it, where that is more than A,B or KEY=VALUE. */
+  parse?(texts: string[], context: unknown): T;
 }
 
 export type Group = Record<string, Option>;
@@ -69,12 +71,17 @@ export const whole = (min: number, max = Infinity): Kind<number> => bounded('int
 export const number = (min = -Infinity, max = Infinity): Kind<number> => bounded('number', min, max);
 
 /** On the command line: A,B. */
-export function listOf<T>(item: Kind<T>, maxItems = Infinity, minItems = 0): Kind<readonly T[]> {
+export function listOf<T>(
+  item: Kind<T>,
+  maxItems = Infinity,
+  minItems = 0,
+  noun = 'items',
+): Kind<readonly T[]> {
   return {
     schema: { type: 'array', items: item.schema, ...(maxItems < Infinity && { maxItems }) },
     check(name, list) {
-      if (!Array.isArray(list)) reject(name, 'an array', list);
-      if (list.length > maxItems) reject(name, `at most ${maxItems} items`, list.length);
+      if (!Array.isArray(list)) reject(name, `an array of ${noun}`, list);
+      if (list.length > maxItems) reject(name, `at most ${maxItems} ${noun}`, list.length);
       if (list.length < minItems) reject(name, `at least ${minItems} item`, list);
       for (const value of list) item.check(name, value);
       return list;
@@ -102,7 +109,9 @@ export function fields<G extends Group, Needed extends keyof G & string = never>
   return {
     schema: { ...schemaOf(group), required },
     check(name, value) {
-      const given = checkOptions(name, group, value as Given<G>, `${name}.`);
+      const given = checkOptions(name, group, value as Given<G>, (option, field, part) =>
+        option.check(`${name}.${field}`, part),
+      );
       for (const field of required) group[field].check(`${name}.${field}`, given[field]);
       return value as Required<Given<G>>;
     },
@@ -135,18 +144,20 @@ export function schemaOf(group: Group): Schema {
   return { type: 'object', properties: Object.fromEntries(properties), additionalProperties: false };
 }
 
+const checkOption = (option: Option, name: string, value: unknown): unknown => option.check(name, value);
+
 /** The options that were given, checked, and the defaults of the rest. */
 export function checkOptions<G extends Group>(
   owner: string,
   group: G,
   given: Given<G>,
-  prefix = '',
+  check = checkOption,
 ): Completed<G> {
   checkRecord(owner, given);
   const options: Record<string, unknown> = {};
   for (const name in given) {
     if (!Object.hasOwn(group, name)) rejectField(owner, name, Object.keys(group));
-    if (given[name] !== undefined) options[name] = group[name].check(prefix + name, given[name]);
+    if (given[name] !== undefined) options[name] = check(group[name], name, given[name]);
   }
   for (const name in group) if (group[name].default !== undefined) options[name] ??= group[name].default;
   return options as Completed<G>;

@@ -14,14 +14,19 @@ export interface RankerSource extends Threads, OnDevice {
   wording?: object;
 }
 
+/** A course must have this relation of `Catalogue.facts` to one of the values. */
+export interface Clause {
+  relation: number;
+  values: Uint32Array;
+}
+
 export interface ListOptions {
   k: number;
   /** None, if left out. */
   reasons?: number;
   only?: Uint32Array;
   exclude?: Uint32Array;
-  /** A course must have each relation of `Catalogue.facts` to one of its values. */
-  where?: { relation: number; values: Uint32Array }[];
+  where?: Clause[];
   eligibleOnly?: boolean;
   diversity?: number;
 }
@@ -66,6 +71,8 @@ export const TAKEN_WITH = NONE - 2;
 export const TAKEN_NEXT = NONE - 3;
 export const LEARNER = NONE;
 
+const WHOM = new Set(['user', 'learner', 'history', 'ties']);
+
 interface Batch extends Threads {
   handle: Handle<'recommender'>;
   form: keyof Forms;
@@ -78,16 +85,13 @@ interface Batch extends Threads {
 const open = operation<RankerSource, { handle: Handle<'recommender'> }>('openRecommender');
 const recommend = operation<Batch, Forms[keyof Forms]>('recommend');
 
-function sameOptions(a: ListOptions, b: ListOptions): boolean {
-  return (
-    a.k === b.k &&
-    a.reasons === b.reasons &&
-    a.only === b.only &&
-    a.exclude === b.exclude &&
-    a.where === b.where &&
-    a.eligibleOnly === b.eligibleOnly &&
-    a.diversity === b.diversity
-  );
+/** Any field that does not say whom the list is for counts, so a new option cannot be forgotten here. */
+function sameOptions(a: NumberedQuery, b: NumberedQuery): boolean {
+  const differs = (name: string): boolean =>
+    a[name as keyof ListOptions] !== b[name as keyof ListOptions] && !WHOM.has(name);
+  for (const name in a) if (differs(name)) return false;
+  for (const name in b) if (differs(name)) return false;
+  return true;
 }
 
 export type Recommends = Pick<Recommender, 'recommend'>;

@@ -11,7 +11,8 @@ import { loadMethod } from '../methods/registry.js';
 import { engineOf, type ModelEngine } from './engine.js';
 import { Labels } from './labels.js';
 import { listsOf, type Recommendation } from './lists.js';
-import { OPTION_FIELDS, QueryReader, UnknownIdError, type Query, type QueryOptions } from './queries.js';
+import { QueryReader, UnknownIdError } from './queries.js';
+import { LIST_OPTIONS, type Query, type QueryOptions } from './query-options.js';
 import { readModel, writeModel, type ModelInfo, type StoredModel } from './stored.js';
 import { wordingOf, type Templates } from './templates.js';
 
@@ -90,7 +91,7 @@ export class Model {
   /** What someone who took only this course would be offered, with the reasons. */
   similar(course: string, options: QueryOptions = {}): Recommendation[] {
     if (typeof course !== 'string') reject('course', 'an id as a string', course);
-    checkFields('similar', options, OPTION_FIELDS);
+    checkFields('similar', options, Object.keys(LIST_OPTIONS));
     if (!this.hasCourse(course)) throw new UnknownIdError(`The model has no course "${course}".`);
     return this.recommend({ ...options, history: [course] });
   }
@@ -112,6 +113,11 @@ export class Model {
       for (const list of lists.lists) answers.push(list);
     }
     return answers;
+  }
+
+  /** For the server, which has read its queries already: their lists as JSON, from one native call. */
+  answer(queries: readonly NumberedQuery[]): Promise<Forms['json']> {
+    return this.#open.recommender.recommendAsync(queries, 'json');
   }
 
   /** `recommendMany` as typed arrays of course numbers, which `course()` names. Reasons default to none. */
@@ -146,9 +152,7 @@ export class Model {
 
   /** Whether anything has this value in this column, for `where` to match. */
   hasValue(column: string, id: string): boolean {
-    const { offsets, relations } = this.#open.stored.catalogue.facts;
-    const { relation, values } = this.#reader().clause(column, [id]);
-    return values.some((node) => relations.subarray(offsets[node], offsets[node + 1]).includes(relation + 1));
+    return this.#reader().hasValue(column, id);
   }
 
   course(number: number): { id: string; name: string } {
@@ -181,7 +185,7 @@ export class Model {
   }
 
   #reader(): QueryReader {
-    return new QueryReader(this.#open.stored.vocabulary);
+    return new QueryReader(this.#open.stored);
   }
 
   #learnerId(learner: number): string {
@@ -195,7 +199,7 @@ export class Model {
   }
 
   #searchAll<F extends keyof Forms>(given: AllOptions, form: F): AsyncGenerator<Slice<F>> {
-    checkFields('recommendAll', given, [...OPTION_FIELDS, 'shard']);
+    checkFields('recommendAll', given, [...Object.keys(LIST_OPTIONS), 'shard']);
     const { shard = { start: 0, end: this.learners }, ...options } = given;
     checkWhole('shard.start', shard?.start, 0, NONE);
     checkWhole('shard.end', shard.end, shard.start, NONE);

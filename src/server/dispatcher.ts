@@ -3,21 +3,24 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { listLength } from '../core/ragged.js';
+import type { NumberedQuery } from '../methods/recommender.js';
+import type { Unknown } from '../model/lookup.js';
 import type { Model } from '../model/model.js';
-import { QueryReader, type Query } from '../model/queries.js';
+import { QueryReader } from '../model/queries.js';
+import type { Query } from '../model/query-options.js';
 import { Lane } from './lane.js';
 
 /** A query that the model is known to accept, so that it cannot fail those that share its call. */
 export interface Checked {
-  query: Query;
-  k: number;
+  query: NumberedQuery;
+  unknown: Unknown[];
   /** A rough measure of the work; a list of ten for a short history is about 15. */
   cost: number;
 }
 
 interface Group {
   model: Model;
-  queries: Query[];
+  queries: NumberedQuery[];
   cost: number;
   lists: Promise<string[]>;
 }
@@ -31,23 +34,17 @@ const LONG_COST = 4 * CALL_COST;
 /** Heavy requests and searches that may wait, for each quick one that may. */
 const HEAVY_SHARE = 1 / 32;
 
-export function checkQuery(model: Model, query: Query): Checked {
-  const { vocabulary, catalogue } = model.share();
-  const {
-    k,
-    learner,
-    history = [],
-    only,
-    exclude,
-    where = [],
-    diversity,
-  } = new QueryReader(vocabulary).read(query);
-  const taken = learner === undefined ? history.length : listLength(catalogue.histories, learner);
+export function checkQuery(model: Model, given: Query): Checked {
+  const stored = model.share();
+  const unknown: Unknown[] = [];
+  const query = new QueryReader(stored, (what) => unknown.push(what)).read(given);
+  const { k, learner, history = [], only, exclude, where = [], diversity } = query;
+  const taken = learner === undefined ? history.length : listLength(stored.catalogue.histories, learner);
   const named = where.reduce(
     (sum, { values }) => sum + values.length,
     (only?.length ?? 0) + (exclude?.length ?? 0),
   );
-  return { query, k, cost: k * (diversity ? 5 : 1) + (taken + named) / 4 };
+  return { query, unknown, cost: k * (diversity ? 5 : 1) + (taken + named) / 4 };
 }
 
 export class Dispatcher {
@@ -65,7 +62,7 @@ export class Dispatcher {
   async one(model: Model, checked: Checked): Promise<string> {
     const { quick, heavy } = this.lanes;
     if (checked.cost <= QUICK_COST) return quick.admit(() => this.#join(model, checked));
-    const [list] = await heavy.admit(() => heavy.run(() => model.recommendJson([checked.query])));
+    const [list] = await heavy.admit(() => heavy.run(() => this.#answer(model, [checked.query])));
     return list;
   }
 
@@ -74,12 +71,12 @@ export class Dispatcher {
     const { heavy } = this.lanes;
     const work = async (): Promise<void> => {
       for (let next = 0; next < batch.length;) {
-        const queries: Query[] = [];
+        const queries: NumberedQuery[] = [];
         for (let cost = 0; next < batch.length && cost < CALL_COST; next++) {
           queries.push(batch[next].query);
           cost += batch[next].cost;
         }
-        for (const list of await heavy.run(() => model.recommendJson(queries))) take(list);
+        for (const list of await heavy.run(() => this.#answer(model, queries))) take(list);
       }
     };
     const isLong = batch.reduce((sum, { cost }) => sum + cost, 0) > LONG_COST;
@@ -89,6 +86,10 @@ export class Dispatcher {
   search<T>(find: () => Promise<T>): Promise<T> {
     const { search } = this.lanes;
     return search.admit(() => search.run(find));
+  }
+
+  async #answer(model: Model, queries: NumberedQuery[]): Promise<string[]> {
+    return (await model.answer(queries)).lists;
   }
 
   async #join(model: Model, { query, cost }: Checked): Promise<string> {
@@ -103,7 +104,7 @@ export class Dispatcher {
   #newGroup(model: Model): Group {
     const start = (): Promise<string[]> => {
       if (this.#gathering === group) this.#gathering = undefined;
-      return model.recommendJson(group.queries);
+      return this.#answer(model, group.queries);
     };
     const group: Group = {
       model,

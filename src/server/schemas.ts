@@ -1,5 +1,6 @@
 // The JSON Schemas that check requests and make up /openapi.json.
-import { QUERY_LIMITS } from '../model/queries.js';
+import { schemaOf, whole, type Group } from '../core/options.js';
+import { LIST_OPTIONS, QUERY_OPTIONS } from '../model/query-options.js';
 import { HTTP_LIMITS } from './limits.js';
 
 type Schema = Record<string, unknown>;
@@ -17,39 +18,20 @@ export function record(fields: Record<string, Schema>, optional: Record<string, 
   return { type: 'object', properties, required: Object.keys(fields), additionalProperties: false };
 }
 
-function whole(minimum: number, maximum: number, description: string): Schema {
-  return { type: 'integer', minimum, maximum, description };
-}
-
-const options = {
-  k: whole(1, HTTP_LIMITS.k, 'The length of the list; 10 by default.'),
-  reasons: whole(0, QUERY_LIMITS.reasons, 'The most reasons for each result; 3 by default.'),
-  only: listOf(text, 'Rank these courses alone.'),
-  exclude: listOf(text, 'Leave these courses out.'),
-  eligibleOnly: { type: 'boolean', description: 'Keep courses whose prerequisites are all in the history.' },
-  diversity: { type: 'number', minimum: 0, maximum: 1, description: 'Avoid repeating a teacher or topic.' },
-};
+const k = { ...LIST_OPTIONS.k, ...whole(1, HTTP_LIMITS.k) };
 
 export const WHERE_PREFIX = 'where.';
 
-export const optionsInUrl = { ...record({}, options), patternProperties: { '^where\\.': listOf(text) } };
+/** What has a form of its own for typing arrives as texts. */
+export function inUrl(group: Group): Schema {
+  const typed = Object.entries({ ...group, k } as Group).map(([name, option]) => [
+    name,
+    option.parse ? { ...option, schema: listOf(text) } : option,
+  ]);
+  return { ...schemaOf(Object.fromEntries(typed)), patternProperties: { '^where\\.': listOf(text) } };
+}
 
-export const query = record(
-  {},
-  {
-    user: { ...text, description: 'A learner that the model knows.' },
-    history: {
-      ...listOf(text, "Course ids, oldest first. It takes the place of the user's."),
-      maxItems: QUERY_LIMITS.history,
-    },
-    ...options,
-    where: {
-      type: 'object',
-      additionalProperties: { type: ['string', 'array'], items: text },
-      description: 'Keep courses that have any of the values in each named column.',
-    },
-  },
-);
+export const query = schemaOf({ ...QUERY_OPTIONS, k });
 
 export const batch = record({ queries: { ...listOf(query), maxItems: HTTP_LIMITS.batchQueries } });
 
@@ -64,7 +46,7 @@ export const search = record(
       default: '',
       description: 'Parts of words, in any case.',
     },
-    limit: { ...whole(1, HTTP_LIMITS.searchResults, 'The most results.'), default: 10 },
+    limit: { ...whole(1, HTTP_LIMITS.searchResults).schema, description: 'The most results.', default: 10 },
   },
 );
 

@@ -32,10 +32,10 @@ async function gatedModel(holds: (queries: readonly Query[]) => boolean) {
   const twin = await Model.open(model.share());
   const gate = { model: twin, calls: [] as number[], open: () => {} };
   const opened = new Promise<void>((resolve) => (gate.open = resolve));
-  twin.recommendJson = async (queries) => {
+  twin.answer = async (queries) => {
     gate.calls.push(queries.length);
     if (holds(queries)) await opened;
-    return model.recommendJson(queries);
+    return model.answer(queries);
   };
   return gate;
 }
@@ -162,7 +162,7 @@ test('queries of one moment share a call, which a bad one does not spoil', async
 });
 
 test('heavy work that is stuck leaves quick queries free, and overload gets 503', async () => {
-  const gate = await gatedModel(([{ k }]) => k !== undefined);
+  const gate = await gatedModel(([{ k }]) => k !== 10);
   const busy = await open({ model: gate.model, maxPending: 64 });
   const pending = (lane: string, count: number) =>
     until(async () => (await busy.inject('/metrics')).body.includes(`{lane="${lane}"} ${count}\n`));
@@ -201,8 +201,8 @@ test('a token guards all but the probes and the page', async () => {
 
 test('neither the log nor the metrics name a learner or a history, even after a fault', async () => {
   const broken = await Model.open(model.share());
-  broken.recommendJson = (queries) =>
-    Promise.reject(new TypeError(`Bad:\n    at ${JSON.stringify(queries)}`));
+  broken.answer = (queries) =>
+    Promise.reject(new TypeError(`Bad:\n    at ${JSON.stringify([USER, queries])}`));
   const failed = await (await open({ model: broken })).inject(OWN);
   assert.is(failed.statusCode, 500);
   assert.match(log.join(), /TypeError.*routes\.test/);

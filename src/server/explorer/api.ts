@@ -1,7 +1,7 @@
 // The server's routes, by relative URLs so that the page works under any prefix.
 import type { CourseEntry, LearnerEntry, ModelSummary, ValueEntry } from '../../model/directory.js';
 import type { Recommendation } from '../../model/lists.js';
-import type { Query } from '../../model/queries.js';
+import type { Query } from '../../model/query-options.js';
 
 export class TokenNeeded extends Error {}
 

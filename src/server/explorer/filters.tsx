@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useCallback, useRef, useState } from 'preact/hooks';
-import type { QueryOptions } from '../../model/queries.js';
+import type { QueryOptions } from '../../model/query-options.js';
 import type { Api } from './api.js';
 import { Picker } from './picker.js';
 import { counted, spelled } from './wording.js';

@@ -1,6 +1,6 @@
 // For whom the page recommends.
 import type { CourseEntry } from '../../model/directory.js';
-import type { Query } from '../../model/queries.js';
+import type { Query } from '../../model/query-options.js';
 import type { Api } from './api.js';
 
 export interface Subject {

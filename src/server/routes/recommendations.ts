@@ -1,9 +1,10 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { formatCount } from '../../data/limits.js';
 import { InputError } from '../../core/errors.js';
-import { splitIds } from '../../model/id-lists.js';
+import { Lookup } from '../../model/lookup.js';
 import type { Model } from '../../model/model.js';
-import { UnknownIdError, type Query, type QueryOptions } from '../../model/queries.js';
+import { UnknownIdError } from '../../model/queries.js';
+import { LIST_OPTIONS, QUERY_OPTIONS, type Query, type QueryOption } from '../../model/query-options.js';
 import type { Backlog } from '../backlog.js';
 import { checkQuery, type Checked, type Dispatcher } from '../dispatcher.js';
 import { problemOf } from '../errors.js';
@@ -18,30 +19,25 @@ interface ById {
 
 const JSON_TYPE = 'application/json; charset=utf-8';
 
-type Listed = string | string[];
-
 /** `where.level=a&where.level=b`, like `where.level=a,b`, stands for `where: { level: ['a', 'b'] }`. */
-function readOptions(model: Model, parameters: Record<string, unknown>): QueryOptions {
+function readOptions(model: Model, parameters: Record<string, unknown>): Query {
   const options: Record<string, unknown> = {};
-  const columns: [string, string[]][] = [];
-  for (const name in parameters) {
-    const ids = (isKnown: (id: string) => boolean): string[] =>
-      [parameters[name] as Listed].flat().flatMap((list) => splitIds(list, isKnown));
-    if (name.startsWith(schemas.WHERE_PREFIX)) {
-      const column = name.slice(schemas.WHERE_PREFIX.length);
-      columns.push([column, ids((id) => model.hasValue(column, id))]);
-    } else {
-      const isList = name === 'only' || name === 'exclude';
-      options[name] = isList ? ids((id) => model.hasCourse(id)) : parameters[name];
-    }
+  for (const [name, value] of Object.entries(parameters)) {
+    const column = name.startsWith(schemas.WHERE_PREFIX) && name.slice(schemas.WHERE_PREFIX.length);
+    const field = column === false ? name : 'where';
+    const given = column === false ? value : [value].flat().map((list) => `${column}=${list}`);
+    options[field] = field in options ? [options[field], given].flat() : given;
   }
-  if (columns.length > 0) options.where = Object.fromEntries(columns);
+  for (const name in options) {
+    const { parse }: QueryOption = QUERY_OPTIONS[name as keyof Query];
+    if (parse) options[name] = parse([options[name] as string].flat(), new Lookup(model.share()));
+  }
   return options;
 }
 
-function answerOf(model: Model, { history }: Query, list: string): string {
-  const unknown = history?.filter((id) => !model.hasCourse(id));
-  const skipped = unknown?.length ? `,"unknownCourses":${JSON.stringify([...new Set(unknown)])}` : '';
+function answerOf({ unknown }: Checked, list: string): string {
+  const courses = unknown.filter(({ field }) => field === 'history').map(({ id }) => id);
+  const skipped = courses.length ? `,"unknownCourses":${JSON.stringify([...new Set(courses)])}` : '';
   return `{"recommendations":${list}${skipped}}`;
 }
 
@@ -67,7 +63,7 @@ function checkBatch(
       answers[place] = Buffer.from(JSON.stringify(problemOf(error)));
     }
   }
-  const results = known.reduce((sum, { k }) => sum + k, 0);
+  const results = known.reduce((sum, { query }) => sum + query.k, 0);
   if (results > HTTP_LIMITS.batchResults) throw tooMuch(HTTP_LIMITS.batchResults, 'results in all');
   return { known, places, answers };
 }
@@ -82,7 +78,7 @@ async function answerBatch(
   let done = 0;
   let bytes = 0;
   await dispatcher.many(model, known, (list) => {
-    const answer = Buffer.from(answerOf(model, known[done].query, list));
+    const answer = Buffer.from(answerOf(known[done], list));
     answers[places[done++]] = answer;
     bytes += answer.length;
     if (bytes > HTTP_LIMITS.answerBytes) throw tooMuch(HTTP_LIMITS.answerBytes, 'bytes of answers');
@@ -100,16 +96,16 @@ export function recommendationRoutes(
 ): void {
   const answer = (reply: FastifyReply, ask: (model: Model) => Query): Promise<string> =>
     live.use(async ({ model }) => {
-      const query = ask(model);
-      const list = await dispatcher.one(model, checkQuery(model, query));
+      const checked = checkQuery(model, ask(model));
+      const list = await dispatcher.one(model, checked);
       reply.type(JSON_TYPE);
-      return answerOf(model, query, list);
+      return answerOf(checked, list);
     });
   const response = schemas.responses(schemas.list);
   const byId = {
     description: 'Filter by a column with `where.COLUMN=VALUE`. For several values, repeat it or use commas.',
     params: schemas.idInPath,
-    querystring: schemas.optionsInUrl,
+    querystring: schemas.inUrl(LIST_OPTIONS),
     response,
   };
   const { bodyBytes: bodyLimit } = HTTP_LIMITS;
