@@ -16,6 +16,7 @@ import {
   measureEveryone,
   measureFilters,
   measureNarrowBeam,
+  measureRules,
   measureSearch,
 } from './serving.js';
 
@@ -24,7 +25,7 @@ type Part = (sheet: Sheet) => Promise<void>;
 export const METHODS = ['trail', 'star', 'hhcor'];
 const SIZES = ['10k', '100k', 'million'];
 
-const QUERIES = [measureSearch, measureFilters];
+const QUERIES = [measureSearch, measureFilters, measureRules];
 const EVERYTHING = [measureSaving, ...QUERIES, measureCommands, measureEveryone, measureUpdate];
 const STAR_JOB = [measureEveryone, measureWholeJob];
 

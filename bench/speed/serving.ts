@@ -2,6 +2,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { textAt, textCount } from '../../dist/data/texts.js';
 import { Random } from '../../dist/core/random.js';
+import { share } from '../../dist/core/tensors.js';
 import { Model, type Query, type QueryOptions } from '../../dist/index.js';
 import { timeCommand } from './command.js';
 import type { Measurement, Sheet } from './results.js';
@@ -117,6 +118,52 @@ export async function measureFilters(sheet: Sheet, { model }: Served): Promise<v
     await sheet.row(`recommend, ${name}`, () => timeQueries(sheet, model, options));
   }
   await sheet.row('similar', () => ({ timing: timeEach(course, (id) => model.similar(id), sheet.patience) }));
+}
+
+/** Neither coco nor the synthetic data has a numeric column, so this makes up a price from 0 to 1,000. */
+function withPrices(model: Model): Promise<Model> {
+  const { vocabulary, catalogue, ...stored } = model.share();
+  const random = new Random(1, 'prices');
+  const numbers = share(new Float64Array(model.courses).map(() => 1000 * random.uniform()));
+  return Model.open({
+    ...stored,
+    vocabulary: { ...vocabulary, numericColumns: ['price'] },
+    catalogue: { ...catalogue, numbers },
+  });
+}
+
+/** What a live site asks, each beside a plain query. Ranges move with each query, as a slider's would. */
+export async function measureRules(sheet: Sheet, served: Served): Promise<void> {
+  const model = await withPrices(served.model);
+  const random = new Random(1, 'rules');
+  const { broad = {}, narrow = {} } = filtersOf(model);
+  const not = Object.fromEntries(
+    Object.entries(broad).map(([column, ids]) => [column, { not: ids as string[] }]),
+  );
+  const range = (width: number): Query => {
+    const min = random.below(1000 - width);
+    return { where: { price: { min, max: min + width } } };
+  };
+  const variants: Record<string, () => Query> = {
+    'no rule': () => ({}),
+    append: () => ({ append: [model.course(random.below(model.courses)).id] }),
+    not: () => ({ where: not }),
+    'a range of 40%': () => range(400),
+    'a range of 1%': () => range(10),
+    'a range of 0.1%': () => range(1),
+    'a broad boost': () => ({ boost: [{ where: broad, by: 1 }] }),
+    'a narrow boost': () => ({ boost: [{ where: narrow, by: 1 }] }),
+    'a boost down': () => ({ boost: [{ where: broad, by: -1 }] }),
+    'offset 10': () => ({ offset: 10 }),
+    'offset 50': () => ({ offset: 50 }),
+  };
+  for (const [name, fields] of Object.entries(variants)) {
+    const draw = (): Query => ({ user: learnerId(model, random.below(model.learners)), ...fields() });
+    await sheet.row(`recommend, ${name}`, () => ({
+      timing: timeEach(draw, (query) => model.recommend(query), sheet.patience),
+    }));
+  }
+  model.close();
 }
 
 export async function measureCommands(sheet: Sheet, { model, file }: Served): Promise<void> {

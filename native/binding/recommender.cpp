@@ -1,5 +1,8 @@
 #include "cpu/serving/recommender.h"
 
+#include <algorithm>
+#include <cmath>
+#include <deque>
 #include <optional>
 
 #include "binding/graph.h"
@@ -13,13 +16,14 @@ namespace kgtrail {
 namespace {
 
 // src/model/queries.ts tells users of these.
-constexpr size_t kMaxK = 10'000;
+constexpr size_t kMaxK = kMaxDepth / 2;
 constexpr size_t kMaxReasons = 3;
 // Keeps every offset within 32 bits.
 constexpr size_t kMaxResults = 1 << 26;
 
 struct Served {
   Catalogue catalogue;
+  std::deque<NumericColumn> columns;
   std::unique_ptr<Ranker> ranker;
   std::optional<Recommender> recommender;
   std::optional<Sentences> sentences;
@@ -32,6 +36,10 @@ Work open_recommender(const Arguments& args) {
   served->catalogue = read_catalogue(args.object("catalogue"));
   if (args.has("wording"))
     served->sentences.emplace(read_sentences(served->catalogue, args.object("wording")));
+  const size_t courses = served->catalogue.courses();
+  const Span<const double> numbers = args.object("catalogue").array<double>("numbers");
+  for (size_t first = 0; first + courses <= numbers.size(); first += courses)
+    served->columns.emplace_back(numbers.subspan(first, courses));
   return [served, build = read_ranker(served->catalogue, args)] {
     served->ranker = build();
     served->recommender.emplace(served->catalogue, *served->ranker);
@@ -39,28 +47,56 @@ Work open_recommender(const Arguments& args) {
   };
 }
 
-Query read_options(const Catalogue& catalogue, const Arguments& options) {
+std::vector<Clause> read_where(const Served& served, const Arguments& owner) {
+  std::vector<Clause> where;
+  for (const Arguments& given : owner.objects("where")) {
+    Clause& clause = where.emplace_back();
+    clause.negated = given.flag("negated");
+    if (given.has("relation")) {
+      clause.relation = given.count("relation", 0, kMaxRelations);
+      clause.values = given.ids("values", served.catalogue.nodes());
+      continue;
+    }
+    require(!served.columns.empty(), "Expected a model with a numeric column.");
+    clause.column = &served.columns[given.count("column", 0, served.columns.size() - 1)];
+    clause.numbers = clause.column->numbers();
+    clause.ranges = given.array<double>("ranges");
+    require(clause.ranges.size() % 2 == 0, "Expected two numbers for each range.");
+  }
+  return where;
+}
+
+std::vector<Boost> read_boosts(const Served& served, const Arguments& given) {
+  const std::vector<Arguments> rules = given.objects("rules");
+  const Span<const double> by = given.array<double>("by", rules.size());
+  require(std::ranges::all_of(by, [](double x) { return std::abs(x) < 1e30; }), "Expected finite boosts.");
+  std::vector<Boost> boosts;
+  boosts.reserve(rules.size());
+  for (size_t i = 0; i < rules.size(); ++i) boosts.push_back({read_where(served, rules[i]), by[i]});
+  return boosts;
+}
+
+Query read_options(const Served& served, const Arguments& options) {
+  const Catalogue& catalogue = served.catalogue;
   Query query;
   query.k = options.count("k", 1, kMaxK);
+  if (options.has("offset")) query.offset = options.count("offset", 0, kMaxK);
+  if (options.has("boost")) query.boosts = read_boosts(served, options.object("boost"));
   if (options.has("reasons")) query.reasons = options.count("reasons", 0, kMaxReasons);
   if (options.has("diversity")) query.diversity = options.number("diversity", 0, 1);
   Filter& filter = query.filter;
   if (options.has("only")) filter.only = options.ids("only", catalogue.courses());
   if (options.has("exclude")) filter.exclude = options.ids("exclude", catalogue.courses());
   if (options.has("eligibleOnly")) filter.eligible_only = options.flag("eligibleOnly");
-  if (!options.has("where")) return query;
-  for (const Arguments& clause : options.objects("where")) {
-    const Ids values = clause.ids("values", catalogue.nodes());
-    const auto relation = static_cast<uint32_t>(clause.count("relation", 0, kMaxRelations));
-    filter.where.push_back({relation, {values.begin(), values.end()}});
-  }
+  if (options.has("where")) filter.where = read_where(served, options);
   return query;
 }
 
 // Queries share their options, since reading an object costs more than answering a query should.
-std::vector<Query> read_queries(const Catalogue& catalogue, const Arguments& args) {
+std::vector<Query> read_queries(const Served& served, const Arguments& args) {
+  const Catalogue& catalogue = served.catalogue;
   std::vector<Query> options;
-  for (const Arguments& item : args.objects("options")) options.push_back(read_options(catalogue, item));
+  for (const Arguments& item : args.objects("options")) options.push_back(read_options(served, item));
   const Ids option_of = args.ids("optionOf", options.size());
   const Ids learners = args.array<uint32_t>("learners", option_of.size());
   const Histories histories = read_histories(args, catalogue.courses(), option_of.size());
@@ -93,6 +129,7 @@ Result flat_result(Recommendations lists) {
       .set("offsets", std::move(lists.offsets))
       .set("courses", std::move(lists.courses))
       .set("scores", std::move(lists.scores))
+      .set("boosts", std::move(lists.boosts))
       .set("reached", std::move(lists.reached))
       .set("reasonOffsets", std::move(lists.reason_offsets))
       .set("pathOffsets", std::move(lists.paths.offsets))
@@ -104,11 +141,15 @@ Work recommend(const Arguments& args) {
   const Form form = args.choice<Form>("form", {"flat", "worded", "json", "lines"});
   require(form == Form::kFlat || served.sentences,
           "Expected a recommender that was opened with its wording.");
-  return [&served, form, queries = read_queries(served.catalogue, args)]() -> Result {
+  return [&served, form, queries = read_queries(served, args)]() -> Result {
     Recommendations lists = served.recommender->recommend(queries);
     if (form == Form::kFlat) return flat_result(std::move(lists));
     const ListWriter writer{*served.sentences, served.ranker->is_personal(), queries, lists};
-    if (form == Form::kJson) return Result().set("lists", writer.json());
+    if (form == Form::kJson) {
+      Result result = Result().set("lists", writer.json());
+      result.set("offsets", std::move(lists.offsets));
+      return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets));
+    }
     if (form == Form::kLines) return Result().set("bytes", writer.lines());
     std::vector<std::string> texts = writer.texts();
     return flat_result(std::move(lists)).set("texts", std::move(texts));

@@ -47,3 +47,34 @@ export function readQuery(model: Model, group: Group, args: object): Query {
     warn(`Skipped in --${flag}, as the model does not know them: ${ids.join(', ')}`);
   return query;
 }
+
+/** Says which filter left a list empty: those that do so alone, or else the fewest that do so together. */
+export function explainEmpty(model: Model, query: Query): void {
+  const { user, history, append, only, exclude, eligibleOnly, where = {}, offset } = query;
+  type Filter = [flag: string, fields: Query];
+  const leavesNothing = (filters: Filter[]): boolean => {
+    const columns = Object.fromEntries(filters.flatMap(([, fields]) => Object.entries(fields.where ?? {})));
+    const fields: Query = Object.assign({}, ...filters.map(([, fields]) => fields), { where: columns });
+    return model.recommend({ user, history, append, ...fields, k: 1, reasons: 0 }).length === 0;
+  };
+  const given: Filter[] = [
+    ...Object.entries(where).map(([column, rule]): Filter => [
+      `--where ${column}`,
+      { where: { [column]: rule } },
+    ]),
+    ['--only', { only }],
+    ['--exclude', { exclude }],
+    ['--eligible-only', { eligibleOnly }],
+  ];
+  if (!leavesNothing(given)) return warn(`The list ends before --offset ${offset}.`);
+  if (leavesNothing([]))
+    return warn('Every course is taken, retired, or a prerequisite of one that is taken.');
+  const alone = given.filter((filter) => leavesNothing([filter]));
+  for (const [flag] of alone) warn(`${flag} leaves no course to recommend.`);
+  if (alone.length > 0) return;
+  const needed = given.reduce((kept, filter) => {
+    const rest = kept.filter((other) => other !== filter);
+    return leavesNothing(rest) ? rest : kept;
+  }, given);
+  warn(`Together, ${needed.map(([flag]) => flag).join(' and ')} leave no course to recommend.`);
+}

@@ -5,7 +5,7 @@ import { command } from './command.js';
 import { flagsOf } from './flags.js';
 import { formatAll, formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
-import { listFlags, loadModel, readLoadOptions, readQuery } from './query-options.js';
+import { explainEmpty, listFlags, loadModel, readLoadOptions, readQuery } from './query-options.js';
 import { printShards, queueOption, withQueue } from './queue.js';
 
 export const recommend = command({
@@ -15,7 +15,7 @@ export const recommend = command({
     yargs.positional('model', { type: 'string', demandOption: true }).options({
       ...flagsOf(QUERY_OPTIONS),
       history: { type: 'string', array: true, describe: QUERY_OPTIONS.history.description }, // may be empty
-      all: { type: 'boolean', conflicts: ['user', 'history'], describe: 'Every learner' },
+      all: { type: 'boolean', conflicts: ['user', 'history', 'append'], describe: 'Every learner' },
       ...listFlags,
       ...queueOption,
     }),
@@ -40,6 +40,7 @@ export const recommend = command({
       return;
     }
     const recommendations = model.recommend(options);
-    await print(formatAnswers([{ user: options.user ?? null, recommendations }], format));
+    await print(formatAnswers([{ user: options.user ?? null, recommendations }], format, options));
+    if (recommendations.length === 0) explainEmpty(model, options);
   },
 });

@@ -3,7 +3,7 @@ import { command } from './command.js';
 import { flagsOf } from './flags.js';
 import { formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
-import { listFlags, loadModel, readQuery } from './query-options.js';
+import { explainEmpty, listFlags, loadModel, readQuery } from './query-options.js';
 
 export const similar = command({
   command: 'similar <model> <course>',
@@ -16,7 +16,9 @@ export const similar = command({
   async handler(args) {
     const { course, format } = args;
     const model = await loadModel(args);
-    const recommendations = model.similar(course, readQuery(model, LIST_OPTIONS, args));
-    await print(formatAnswers([{ course, recommendations }], format));
+    const options = readQuery(model, LIST_OPTIONS, args);
+    const recommendations = model.similar(course, options);
+    await print(formatAnswers([{ course, recommendations }], format, options));
+    if (recommendations.length === 0) explainEmpty(model, { ...options, history: [course] });
   },
 });

@@ -14,8 +14,8 @@ export interface FileFormat {
   version: number;
 }
 
-/** As it is read: with the version that wrote it. */
-export type VersionedFile<Metadata> = TensorFile<Metadata> & { version: number };
+/** As it is read: with the version that wrote it, and its checksum. */
+export type VersionedFile<Metadata> = TensorFile<Metadata> & { version: number; checksum: string };
 
 export interface TensorFile<Metadata> {
   metadata: Metadata;
@@ -80,17 +80,29 @@ export function tensorFileKind(name: string): FileKind {
   return { name, opening: new RegExp(`^.{8}\\${OPENING}.{8}","kind":"kgtrail ${name}"`, 's') };
 }
 
+function layOut<M>(format: FileFormat, file: TensorFile<M>): { header: Buffer; chunks: Uint8Array[] } {
+  // The format allows no padding, so the widest elements go first to keep every array aligned.
+  const arrays = flatten(file.tensors).sort(
+    ([a, x], [b, y]) => y.BYTES_PER_ELEMENT - x.BYTES_PER_ELEMENT || (a < b ? -1 : 1),
+  );
+  return {
+    header: encodeHeader(format, file.metadata, arrays),
+    chunks: arrays.flatMap(([, array]) => chunksOf(array)),
+  };
+}
+
+/** The one that the file would carry. */
+export function checksumOf<M>(format: FileFormat, file: TensorFile<M>): string {
+  const { header, chunks } = layOut(format, file);
+  return hex(chunks.reduce((sum, chunk) => crc32(chunk, sum), crc32(header)));
+}
+
 export async function writeTensorFile<M>(
   path: string,
   format: FileFormat,
   file: TensorFile<M>,
 ): Promise<void> {
-  // The format allows no padding, so the widest elements go first to keep every array aligned.
-  const arrays = flatten(file.tensors).sort(
-    ([a, x], [b, y]) => y.BYTES_PER_ELEMENT - x.BYTES_PER_ELEMENT || (a < b ? -1 : 1),
-  );
-  const header = encodeHeader(format, file.metadata, arrays);
-  const chunks = arrays.flatMap(([, array]) => chunksOf(array));
+  const { header, chunks } = layOut(format, file);
   let checksum = crc32(header);
   for (const chunk of chunks) {
     checksum = crc32(chunk, checksum);
@@ -119,7 +131,7 @@ class Reader {
     const { version, metadata, arrays } = this.parse(header);
     const chunks = arrays.flatMap(([, array]) => chunksOf(array));
     if (hex(await this.fill(chunks, header)) !== checksum) throw this.damaged('Its checksum does not match.');
-    return { version, metadata: metadata as M, tensors: nest(arrays) };
+    return { version, checksum, metadata: metadata as M, tensors: nest(arrays) };
   }
 
   private damaged(fault: string): InputError {

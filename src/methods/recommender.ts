@@ -14,26 +14,27 @@ export interface RankerSource extends Threads, OnDevice {
   wording?: object;
 }
 
-/** A course must have this relation of `Catalogue.facts` to one of the values. */
-export interface Clause {
-  relation: number;
-  values: Uint32Array;
-}
+/** As in native/cpu/serving/allowed_math.h: on a relation of `Catalogue.facts`, or on a numeric column. */
+export type Clause = { negated: boolean } & (
+  { relation: number; values: Uint32Array } | { column: number; ranges: Float64Array }
+);
 
 export interface ListOptions {
   k: number;
+  offset?: number;
   /** None, if left out. */
   reasons?: number;
   only?: Uint32Array;
   exclude?: Uint32Array;
   where?: Clause[];
+  boost?: { rules: { where: Clause[] }[]; by: Float64Array };
   eligibleOnly?: boolean;
   diversity?: number;
 }
 
 export interface NumberedQuery extends ListOptions {
   learner?: number;
-  /** Of someone new: distinct courses, oldest first. */
+  /** Distinct courses, oldest first: all of someone new's, or those that follow the learner's own. */
   history?: ArrayLike<number>;
   /** Of that history, where some of its courses share a time. */
   ties?: Uint8Array;
@@ -45,6 +46,8 @@ export interface FlatLists {
   offsets: Uint32Array;
   courses: Uint32Array;
   scores: Float32Array;
+  /** NaN in the list of a query that has no `boost`. */
+  boosts: Float64Array;
   /** 0 where popularity alone put the course in. */
   reached: Uint8Array;
   /** Result r owns paths `reasonOffsets[r]` up to the next. */
@@ -60,7 +63,7 @@ export interface Forms {
   flat: FlatLists;
   /** With the sentence of each reason, in order. A result with no path has one. */
   worded: FlatLists & { texts: string[] };
-  json: { lists: string[] };
+  json: { lists: string[] } & Pick<FlatLists, 'offsets' | 'reasonOffsets'>;
   /** JSON Lines of learners and their lists, in UTF-8. */
   lines: { bytes: Uint8Array };
 }
@@ -71,7 +74,7 @@ export const TAKEN_WITH = NONE - 2;
 export const TAKEN_NEXT = NONE - 3;
 export const LEARNER = NONE;
 
-const WHOM = new Set(['user', 'learner', 'history', 'ties']);
+const WHOM = new Set(['user', 'learner', 'history', 'append', 'ties']);
 
 interface Batch extends Threads {
   handle: Handle<'recommender'>;

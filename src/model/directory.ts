@@ -10,7 +10,9 @@ import { UnknownIdError } from './queries.js';
 import { TextSearch } from './text-search.js';
 
 export interface ModelSummary {
+  id: string;
   method: string;
+  numericColumns: string[];
   learners: number;
   courses: number;
   /** Whether the order of a history matters. */
@@ -63,8 +65,16 @@ export class Directory {
   }
 
   summary(): ModelSummary {
-    const { info, learners, courses } = this.#model;
-    return { method: info.method, learners, courses, ordered: this.#model.share().catalogue.ordered };
+    const { id, info, learners, courses } = this.#model;
+    const { vocabulary, catalogue } = this.#model.share();
+    return {
+      id,
+      method: info.method,
+      learners,
+      courses,
+      ordered: catalogue.ordered,
+      numericColumns: vocabulary.numericColumns,
+    };
   }
 
   /** By name or id. Among equal matches, the most taken come first. */

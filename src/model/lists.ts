@@ -27,6 +27,8 @@ export interface Recommendation {
   course: string;
   name: string;
   score: number;
+  /** What the query's `boost` adds to the score. Absent if it has none. */
+  boost?: number;
   /** The strongest first. */
   reasons: Reason[];
 }
@@ -58,7 +60,7 @@ export function listsOf(
   queries: NumberedQuery[],
   lists: Forms['worded'],
 ): Recommendation[][] {
-  const { offsets, courses, scores, reasonOffsets, texts } = lists;
+  const { offsets, courses, scores, boosts, reasonOffsets, texts } = lists;
   let told = 0;
   const reasonsOf = (result: number): Reason[] => {
     const first = reasonOffsets[result];
@@ -73,7 +75,12 @@ export function listsOf(
     for (let rank = 0; rank < list.length; rank++) {
       const result = offsets[q] + rank;
       const { id, name } = labels.node(courses[result]);
-      list[rank] = { course: id, name, score: scores[result], reasons: reasons ? reasonsOf(result) : [] };
+      const score = scores[result];
+      const boost = boosts[result];
+      const why = reasons ? reasonsOf(result) : [];
+      list[rank] = Number.isNaN(boost)
+        ? { course: id, name, score, reasons: why }
+        : { course: id, name, score, boost, reasons: why };
     }
     return list;
   });

@@ -1,10 +1,7 @@
 // Turns the ids in a query into numbers.
-import { columnName } from '../data/cells.js';
-import { findRelation } from '../data/dataset.js';
 import { findId } from '../data/texts.js';
-import { InputError } from '../core/errors.js';
 import { NONE } from '../core/tensors.js';
-import type { Clause } from '../methods/recommender.js';
+import { findColumn } from './columns.js';
 import type { StoredModel } from './stored.js';
 
 /** Something that a query names and the model lacks. It is skipped, as the live catalogue may be newer. */
@@ -27,8 +24,8 @@ export class Lookup {
   }
 
   /** Each known course once, at its first place. */
-  courses(field: string, ids: readonly string[]): number[] {
-    const courses = new Set<number>();
+  courses(field: string, ids: readonly string[], earlier?: number[]): number[] {
+    const courses = new Set(earlier);
     for (const id of ids) {
       const course = this.course(id);
       if (course === NONE) this.onUnknown?.({ field, id });
@@ -38,21 +35,6 @@ export class Lookup {
   }
 
   hasValue(column: string, id: string): boolean {
-    const { offsets, relations } = this.stored.catalogue.facts;
-    const { relation, values } = this.clause(column, [id]);
-    return values.some((node) => relations.subarray(offsets[node], offsets[node + 1]).includes(relation + 1));
-  }
-
-  clause(column: string, ids: readonly string[]): Clause {
-    const { vocabulary } = this.stored;
-    const relation = findRelation(vocabulary, columnName(column));
-    if (relation < 0) {
-      const columns = vocabulary.relations.map(({ name }) => name).join(', ') || 'none';
-      throw new InputError(`where names the column "${column}", which the model lacks. It has: ${columns}.`);
-    }
-    const nodes = [...new Set(ids)].flatMap((id) =>
-      vocabulary.types.flatMap(({ ids, first }) => (findId(ids, id) === NONE ? [] : first + findId(ids, id))),
-    );
-    return { relation: 2 * relation, values: Uint32Array.from(nodes) };
+    return findColumn(this.stored, column).has(id);
   }
 }

@@ -13,7 +13,7 @@ import { Labels } from './labels.js';
 import { listsOf, type Recommendation } from './lists.js';
 import { QueryReader, UnknownIdError } from './queries.js';
 import { LIST_OPTIONS, type Query, type QueryOptions } from './query-options.js';
-import { readModel, writeModel, type ModelInfo, type StoredModel } from './stored.js';
+import { idOf, readModel, writeModel, type ModelInfo, type StoredModel } from './stored.js';
 import { wordingOf, type Templates } from './templates.js';
 
 export interface LoadOptions extends Threads {
@@ -80,6 +80,11 @@ export class Model {
   get #open(): Parts {
     if (!this.#parts) throw new InputError('The model is closed. Load it again.');
     return this.#parts;
+  }
+
+  /** Eight hex digits that follow from its content: the checksum of its file, saved or not. */
+  get id(): string {
+    return idOf(this.#open.stored);
   }
 
   recommend(query: Query): Recommendation[] {
@@ -225,7 +230,7 @@ export class Model {
       for (let results = 0; next < end && results < SLICE_RESULTS[this.options.device ?? 'cpu'];) {
         const query = queryAt(next++);
         queries.push(query);
-        results += query.k;
+        results += query.k + (query.offset ?? 0);
       }
       const { recommender } = this.#open;
       const threads =

@@ -16,19 +16,19 @@ export class QueryReader extends Lookup {
 
   read(query: Query): NumberedQuery {
     const numbered = this.options(query);
-    const { user, history } = query;
-    if (history !== undefined) {
-      numbered.history = this.courses('history', history);
-    } else if (user !== undefined) {
-      numbered.learner = findId(this.stored.vocabulary.learners, user);
-      if (numbered.learner === NONE) {
+    const { user, history, append } = query;
+    if (history === undefined) {
+      if (user === undefined) throw new InputError('A query needs a user or a history.');
+      const learner = findId(this.stored.vocabulary.learners, user);
+      if (learner !== NONE) numbered.learner = learner;
+      else if (!append) {
         throw new UnknownIdError(
           `The model has no learner "${user}". For someone new, give a history instead.`,
         );
       }
-    } else {
-      throw new InputError('A query needs a user or a history.');
     }
+    if (history) numbered.history = this.courses('history', history);
+    if (append) numbered.history = this.courses('append', append, numbered.history as number[]);
     return numbered;
   }
 

@@ -6,7 +6,13 @@ import type { ReadRules } from '../data/reader/options.js';
 import { textCount, type Ids, type Texts } from '../data/texts.js';
 import type { Access } from '../core/access.js';
 import { listCount } from '../core/ragged.js';
-import { damaged, readTensorFile, writeTensorFile, type FileFormat } from '../core/safetensors.js';
+import {
+  checksumOf,
+  damaged,
+  readTensorFile,
+  writeTensorFile,
+  type FileFormat,
+} from '../core/safetensors.js';
 import type { Tensors } from '../core/tensors.js';
 import type { LogEntry } from '../methods/method.js';
 import { migrate } from './migrate.js';
@@ -50,19 +56,28 @@ export interface ModelFile {
 
 export const MODEL_FORMAT: FileFormat = { kind: 'model', version: 2 };
 
-export function writeModel(
-  path: string,
-  { info, vocabulary, catalogue, tensors, access }: StoredModel,
-): Promise<void> {
+function fileOf({ info, vocabulary, catalogue, tensors }: StoredModel): ModelFile {
   const { learners, names, types, relations, numericColumns } = vocabulary;
   const { prerequisite, minLearners, histories, failed, ordered, ...arrays } = catalogue;
   const ids = Object.fromEntries(types.map((type, i) => [i, type.ids]));
   const typeNames = types.map(({ name }) => name);
-  const file: ModelFile = {
+  return {
     metadata: { info, types: typeNames, relations, numericColumns, prerequisite, minLearners },
     tensors: { learners, names, types: ids, catalogue: arrays, method: tensors },
   };
-  return writeTensorFile(path, MODEL_FORMAT, { ...file, access });
+}
+
+export function writeModel(path: string, stored: StoredModel): Promise<void> {
+  return writeTensorFile(path, MODEL_FORMAT, { ...fileOf(stored), access: stored.access });
+}
+
+/** Not a field, which a changed copy would inherit. */
+const checksums = new WeakMap<StoredModel, string>();
+
+export function idOf(stored: StoredModel): string {
+  const id = checksums.get(stored) ?? checksumOf(MODEL_FORMAT, fileOf(stored));
+  checksums.set(stored, id);
+  return id;
 }
 
 function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
@@ -118,10 +133,11 @@ function isConsistent({ info, vocabulary, catalogue }: StoredModel): boolean {
 }
 
 export async function readModel(path: string): Promise<StoredModel> {
-  const { version, access, ...file } = await readTensorFile(path, MODEL_FORMAT);
+  const { version, checksum, access, ...file } = await readTensorFile(path, MODEL_FORMAT);
   try {
-    const stored = assemble(await migrate(file, version));
-    if (isConsistent(stored)) return { ...stored, access };
+    const stored = { ...assemble(await migrate(file, version)), access };
+    checksums.set(stored, checksum);
+    if (isConsistent(stored)) return stored;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // a missing part
   }

@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { listLength } from '../core/ragged.js';
-import type { NumberedQuery } from '../methods/recommender.js';
+import type { Clause, NumberedQuery } from '../methods/recommender.js';
 import type { Unknown } from '../model/lookup.js';
 import type { Model } from '../model/model.js';
 import { QueryReader } from '../model/queries.js';
@@ -34,21 +34,32 @@ const LONG_COST = 4 * CALL_COST;
 /** Heavy requests and searches that may wait, for each quick one that may. */
 const HEAVY_SHARE = 1 / 32;
 
+function sizeOf(where: Clause[]): number {
+  return where.reduce(
+    (sum, clause) => sum + 1 + ('values' in clause ? clause.values : clause.ranges).length,
+    0,
+  );
+}
+
 export function checkQuery(model: Model, given: Query): Checked {
   const stored = model.share();
   const unknown: Unknown[] = [];
   const query = new QueryReader(stored, (what) => unknown.push(what)).read(given);
-  const { k, learner, history = [], only, exclude, where = [], diversity } = query;
-  const taken = learner === undefined ? history.length : listLength(stored.catalogue.histories, learner);
-  const named = where.reduce(
-    (sum, { values }) => sum + values.length,
-    (only?.length ?? 0) + (exclude?.length ?? 0),
+  const { k, offset = 0, learner, history = [], only, exclude, where = [], boost, diversity } = query;
+  const taken =
+    history.length + (learner === undefined ? 0 : listLength(stored.catalogue.histories, learner));
+  const rules = boost?.rules ?? [];
+  const named = rules.reduce(
+    (sum, rule) => sum + sizeOf(rule.where),
+    sizeOf(where) + (only?.length ?? 0) + (exclude?.length ?? 0),
   );
-  return { query, unknown, cost: k * (diversity ? 5 : 1) + (taken + named) / 4 };
+  return { query, unknown, cost: (k + offset) * ((diversity ? 5 : 1) + rules.length) + (taken + named) / 4 };
 }
 
 export class Dispatcher {
   readonly lanes: Record<'quick' | 'heavy' | 'search', Lane>;
+  /** What has been answered. Short lists are not empty, and only results with reasons can lack a path. */
+  readonly served = { lists: 0, empty: 0, short: 0, results: 0, pathless: 0 };
   /** The quick queries that will share the next call. */
   #gathering?: Group;
   readonly #longBatches = pLimit(1);
@@ -89,7 +100,18 @@ export class Dispatcher {
   }
 
   async #answer(model: Model, queries: NumberedQuery[]): Promise<string[]> {
-    return (await model.answer(queries)).lists;
+    const { lists, offsets, reasonOffsets } = await model.answer(queries);
+    const { served } = this;
+    served.lists += queries.length;
+    served.results += offsets[queries.length];
+    queries.forEach(({ k, reasons }, q) => {
+      const length = offsets[q + 1] - offsets[q];
+      if (length < k) served[length === 0 ? 'empty' : 'short']++;
+      for (let result = offsets[q]; reasons && result < offsets[q + 1]; result++) {
+        if (reasonOffsets[result] === reasonOffsets[result + 1]) served.pathless++;
+      }
+    });
+    return lists;
   }
 
   async #join(model: Model, { query, cost }: Checked): Promise<string> {

@@ -4,7 +4,7 @@ export const HTTP_LIMITS = {
   bodyMs: 30_000,
   k: 1_000,
   batchQueries: 1_000,
-  /** The sum of a batch's `k`. */
+  /** The sum of a batch's `k` and `offset`. */
   batchResults: 20_000,
   answerBytes: 64 * 2 ** 20,
   /** Bodies and unsent answers, of all clients together. */

@@ -6,11 +6,19 @@ import type { LiveModel } from './live-model.js';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5];
 
+const SERVED = [
+  ['kgtrail_lists_total', 'lists', 'Lists served.'],
+  ['kgtrail_empty_lists_total', 'empty', 'Lists with no result.'],
+  ['kgtrail_short_lists_total', 'short', 'Lists with some results, but fewer than k.'],
+  ['kgtrail_results_total', 'results', 'Results served.'],
+  ['kgtrail_results_without_path_total', 'pathless', 'Results whose reason has no path.'],
+] as const;
+
 export function measure(
   app: FastifyInstance,
   registry: Registry,
   live: LiveModel,
-  { lanes }: Dispatcher,
+  { lanes, served }: Dispatcher,
   backlog: Backlog,
 ): void {
   const registers = [registry];
@@ -30,6 +38,17 @@ export function measure(
     done();
   });
 
+  for (const [name, count, help] of SERVED) {
+    new Counter({
+      name,
+      help,
+      registers,
+      collect() {
+        this.reset();
+        this.inc(served[count]);
+      },
+    });
+  }
   new Gauge({
     name: 'kgtrail_pending_requests',
     help: 'Requests waiting or at work.',

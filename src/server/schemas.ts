@@ -59,19 +59,42 @@ const step = record(
   { relation: text, id: text, name: text, reversed: { type: 'boolean' }, count, of: count },
 );
 
-const recommendation = record({
-  course: text,
-  name: text,
-  score: { type: 'number' },
-  reasons: listOf(
-    record({ text, path: listOf(step, 'From the history to the course; empty if none leads there.') }),
-  ),
-});
+const recommendation = record(
+  {
+    course: text,
+    name: text,
+    score: { type: 'number' },
+    reasons: listOf(
+      record({ text, path: listOf(step, 'From the history to the course; empty if none leads there.') }),
+    ),
+  },
+  { boost: { type: 'number', description: 'What `boost` adds to the score. Absent if the query has none.' } },
+);
 
 export const list = record(
   { recommendations: listOf(recommendation) },
-  { unknownCourses: listOf(text, 'Those of the history that the model lacks, and skipped. Absent if none.') },
+  {
+    unknownCourses: listOf(
+      text,
+      'Those of `history` and `append` that the model lacks, and skipped. Absent if none.',
+    ),
+    unknownValues: {
+      type: 'object',
+      additionalProperties: listOf(text, 'As they were given.'),
+      description: 'By column, the values in `where` and `boost` that no course has. Absent if none.',
+    },
+  },
 );
+
+/** Every answer names the model that gave it. */
+function named({ properties, required, ...answer }: Schema): Schema {
+  const model = { ...text, description: 'The id of the model that answered.' };
+  return {
+    ...answer,
+    properties: { model, ...(properties as Schema) },
+    required: ['model', ...(required as string[])],
+  };
+}
 
 export const course = record({ course: text, name: text, learners: count, retired: { type: 'boolean' } });
 
@@ -79,7 +102,7 @@ export const problem = record({ statusCode: count, error: text, message: text })
 
 export function responses(answer: Schema): Schema {
   return {
-    200: { ...answer, description: 'The answer.' },
+    200: { ...named(answer), description: 'The answer.' },
     '4XX': { ...problem, description: 'A bad request (400), a wrong token (401), or an unknown id (404).' },
     503: { ...problem, description: 'Overload. Ask again after Retry-After seconds.' },
   };

@@ -13,6 +13,8 @@ import { school, Truth, type School } from '../support/school.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const folder = scratchFolder();
+/** The second holds the rest of these 40 courses. */
+const FIRST_ROUND = 20;
 
 function queriesOver(rows: School): fc.Arbitrary<Query> {
   const course = fc.constantFrom(...rows.courses.map((row) => row.course));
@@ -38,17 +40,20 @@ function checkGuarantees(model: Model, rows: School): void {
   const property = fc.property(queriesOver(rows), (query) => {
     const { user, history: given, only, exclude, where, eligibleOnly, k = 10 } = query;
     const history = given ?? truth.histories.get(`${user}`) ?? [];
+    const surpassed = new Set(history.flatMap((c) => truth.values(c, 'prerequisite')));
+    for (const c of surpassed) for (const before of truth.values(c, 'prerequisite')) surpassed.add(before);
     const allowed = (only ? [...new Set(only)] : all)
       .filter(
         (c) => !history.includes(c) && !exclude?.includes(c) && truth.values(c, 'retired')[0] !== 'true',
       )
+      .filter((c) => only || !surpassed.has(c))
       .filter((c) => !where || where.category.includes(truth.values(c, 'category')[0]))
       .filter((c) => !eligibleOnly || truth.values(c, 'prerequisite').every((p) => history.includes(p)));
     const list = model.recommend(query);
     assert.is(list.length, Math.min(k, allowed.length));
     assert.is(new Set(list.map(({ course }) => course)).size, list.length);
-    const rises = list.filter(({ score }, i) => i > 0 && score > list[i - 1].score);
-    assert.ok(rises.length <= 1, 'by score, the fillers apart');
+    const rises = list.filter(({ score }, i) => i % FIRST_ROUND > 0 && score > list[i - 1].score);
+    assert.ok(query.diversity || rises.length <= 1, 'by score within a round, the fillers apart');
 
     const exact = model.recommend({ user, history: given, only: all, k: all.length, reasons: 0 });
     for (const result of list) {

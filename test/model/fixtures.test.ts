@@ -37,7 +37,9 @@ for (const file of files) {
       for (const { query, list } of lines.map((line) => JSON.parse(line))) {
         const only = list.map(({ course }: Recommendation) => course);
         assertClose(scores(model.recommend({ ...query, only })), scores(list), 1e-3);
-        assert.is(model.recommend(query).length, list.length);
+        // Lists have since come to leave out the prerequisites of what was taken.
+        const offered = model.recommend({ ...query, k: model.courses });
+        assert.is(model.recommend(query).length, Math.min(list.length, offered.length));
       }
       assert.is((await updateModel(model.share(), smallData)).info.method, model.info.method);
     });

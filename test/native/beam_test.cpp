@@ -193,17 +193,23 @@ const Case kStar("StAR's lists and reasons, for new learners and under filters",
   model.widths = {3, 2, 1};
 
   const std::vector<uint32_t> history{4, 30, 17}, barred{1, 2, 40, 41};
-  const Clause teachers{0,
-                        {School::kCourses, School::kCourses + 1, School::kCourses + 2, School::kCourses + 4}};
-  const Clause others{
-      0, {School::kCourses + 1, School::kCourses + 2, School::kCourses + 3, School::kCourses + 5}};
-  const std::vector<Query> queries{{7, {}, 3, 3, 0, {}},
-                                   {8, {}, 15, 3, 0, {{}, barred, {}, false}},
-                                   {kNone, history, 100, 2, 0, {}},
-                                   {9, {}, 5, 1, 0, {barred, {}, {}, false}},
-                                   {10, {}, 4, 3, 0, {{}, barred, {teachers}, false}},
-                                   {11, {}, 30, 2, 0, {{}, {}, {}, true}},
-                                   {kNone, history, 30, 2, 0, {{}, barred, {teachers, others}, true}}};
+  constexpr uint32_t kFirst = School::kCourses;
+  const std::vector<uint32_t> some{kFirst, kFirst + 1, kFirst + 2, kFirst + 4}, rest{kFirst, kFirst + 4};
+  const Clause teachers{0, some}, others{0, rest, true};
+  std::vector<double> prices(School::kCourses);
+  for (double& price : prices) price = samples.below(100);
+  const NumericColumn column(prices);
+  const std::vector<double> range{20, 60};
+  const Clause priced{kNone, {}, false, prices, range, &column};
+  const std::vector<Query> queries{
+      {7, {}, 3, 3, 0, {}},
+      {8, {}, 15, 3, 0, {{}, barred, {}, false}},
+      {kNone, history, 100, 2, 0, {}},
+      {9, {}, 5, 1, 0, {barred, {}, {}, false}},
+      {10, {}, 4, 3, 0, {{}, barred, {teachers}, false}},
+      {12, Ids(history), 10, 2, 0, {{}, {}, {priced}, false}, 15, {{{others}, 0.5}}},
+      {11, {}, 30, 2, 0, {{}, {}, {}, true}},
+      {kNone, history, 30, 2, 0, {{}, barred, {teachers, others}, true}}};
   const StarRanker on_cpu(school.catalogue, model);
   const std::unique_ptr<Ranker> on_gpu = gpu::make_star_ranker(school.catalogue, model);
   const Recommendations cpu = Recommender(school.catalogue, on_cpu).recommend(queries);

@@ -25,7 +25,7 @@ async function open(options: Partial<PluginOptions> = {}) {
 const app = await open();
 const post = (url: string, payload: object, to: FastifyInstance = app) =>
   to.inject({ method: 'POST', url, payload });
-const expected = (query: Query) => ({ recommendations: model.recommend(query) });
+const expected = (query: Query) => ({ model: model.id, recommendations: model.recommend(query) });
 
 /** A twin of the model whose native calls can be watched and held back. */
 async function gatedModel(holds: (queries: readonly Query[]) => boolean) {
@@ -83,6 +83,44 @@ test('courses that the model lacks are skipped and listed', async () => {
   assert.equal(answer.json(), { ...expected({ history: ['c1'] }), unknownCourses: ['new', 'newer'] });
 });
 
+test('rules, pages and appended courses are the same in a URL and in a body', async () => {
+  const query = {
+    user: USER,
+    append: ['c5', 'new'],
+    offset: 2,
+    where: { category: { not: ['ART', 'cookery'] } },
+    boost: [{ where: { category: ['law'] }, by: 0.1 }],
+  };
+  const answer = { ...expected(query), unknownCourses: ['new'], unknownValues: { category: ['cookery'] } };
+  assert.equal((await post(ONE, query)).json(), answer);
+  const [where, boost] = [query.where, query.boost].map((rule) => encodeURIComponent(JSON.stringify(rule)));
+  for (const rules of [
+    'where.category.not=ART,cookery&boost=category=law:0.1',
+    'where.category!=ART&where=category!=cookery&boost=category=law:0.1',
+    `where=${where}&boost=${boost}`,
+  ]) {
+    assert.equal((await app.inject(`${OWN}?append=c5,new&offset=2&${rules}`)).json(), answer);
+  }
+  const newcomer = await app.inject('/v1/users/nobody/recommendations?append=c5');
+  assert.equal(newcomer.json(), expected({ history: ['c5'] }));
+});
+
+test('every answer names its model, and metrics count poor lists', async () => {
+  const own = await open();
+  const queries = [
+    { user: USER, only: [] },
+    { history: [], only: ['c1', 'c2'] },
+    { history: [], k: 3, reasons: 0 },
+  ];
+  assert.is((await post(BATCH, { queries }, own)).json().model, model.id);
+  assert.is((await own.inject('/v1/model')).json().id, model.id);
+  assert.is((await own.inject('/v1/courses')).json().model, model.id);
+  const { body } = await own.inject('/metrics');
+  const counts = { lists: 3, empty_lists: 1, short_lists: 1, results: 5, results_without_path: 2 };
+  for (const [name, count] of Object.entries(counts))
+    assert.match(body, `\nkgtrail_${name}_total ${count}\n`);
+});
+
 test('a bad request gets a 400 that names the field', async () => {
   const user = USER;
   const bodies: [object, RegExp][] = [
@@ -96,6 +134,8 @@ test('a bad request gets a 400 that names the field', async () => {
     [{ user, where: { category: [1] } }, /^where.category\[0\]/],
     [{ user, where: { colour: 'red' } }, /^where names the column "colour"/],
     [{ history: Array(10_001).fill('c1') }, /^history must NOT have more/],
+    [{ user, where: { category: { min: 1 } } }, /not a numeric column/],
+    [{ user, boost: [{ where: {} }] }, /^boost\[0\] .*'by'/],
     [{}, /user or a history/],
     [[], /^The body must be object/],
   ];
@@ -110,6 +150,8 @@ test('a bad request gets a 400 that names the field', async () => {
       `${OWN}?${k}`,
       /\bk\b/,
     ]),
+    [`${OWN}?where={"category":7}`, /for where.category/],
+    [`${OWN}?boost=category=law`, /^boost takes/],
     [`${OWN}?user=7`, /unknown field "user"/],
     [`${OWN}?where.__proto__=x`, /where names the column "__proto__"/],
     ['/v1/courses?limit=101', /^limit/],
@@ -143,9 +185,11 @@ test('a batch keeps its order over several calls, and an unknown learner fails a
   const { results } = (await post(BATCH, { queries })).json();
   assert.is(results.length, 300);
   queries.forEach((query, i) =>
-    i % 130 < 120 ? assert.equal(results[i], expected(query)) : assert.is(results[i].statusCode, 404),
+    i % 130 < 120
+      ? assert.equal(results[i], { recommendations: model.recommend(query) })
+      : assert.is(results[i].statusCode, 404),
   );
-  assert.equal((await post(BATCH, { queries: [] })).json(), { results: [] });
+  assert.equal((await post(BATCH, { queries: [] })).json(), { model: model.id, results: [] });
 });
 
 test('queries of one moment share a call, which a bad one does not spoil', async () => {

@@ -1,21 +1,13 @@
 // Which courses one query may return.
 #pragma once
 
-#include <algorithm>
 #include <bitset>
 #include <optional>
 #include <vector>
 
-#include "cpu/serving/allowed_math.h"
-#include "cpu/serving/catalogue.h"
+#include "cpu/serving/where.h"
 
 namespace kgtrail {
-
-// A course must have `relation` to at least one of `values`.
-struct Clause {
-  uint32_t relation = kNone;
-  std::vector<uint32_t> values;
-};
 
 struct Filter {
   std::optional<Ids> only;
@@ -24,43 +16,56 @@ struct Filter {
   bool eligible_only = false;
 };
 
+// Why a course is not offered. Where several hold, the first is given.
+enum class Block {
+  kNothing,
+  kTaken,  // or failed, or another run of either
+  kRetired,
+  kFilter,         // `only`, `exclude` or `where`
+  kPrerequisites,  // under `eligible_only`
+  kSurpassed,      // a prerequisite, at any depth, of a course that was taken
+};
+
 // Its size follows the query, not the catalogue.
 class Allowed {
  public:
   void reset(const Catalogue& catalogue, Ids history, Ids failed, const Filter& filter);
+  // Also asks for these clauses.
+  void narrow(Where where);
 
   bool operator()(uint32_t course) const {
     if (catalogue_->retired[course]) return false;
     if (maybe_barred_[course % kHashBits] && holds(barred_, course)) return false;
     return !narrowed_ || passes_filter(course);
   }
+  // kNothing for exactly the allowed courses.
+  Block blocked_by(uint32_t course) const;
 
   // Whether anything is barred besides retired courses and barred().
   bool narrowed() const { return narrowed_; }
-  // What else is, as views that last until the next reset().
-  Narrowing<Clause> narrowing() const {
+  // What else is, as views that last until the next change.
+  Narrowing narrowing() const {
     return {has_only_, only_, eligible_only_ ? catalogue_->prerequisite : kNone, taken_, where_};
   }
-  // Every run of what the learner took or failed, and `exclude`, ascending.
+  // Every run of what the learner took, failed or has surpassed, and `exclude`, ascending.
   Ids barred() const { return barred_; }
 
-  // Whether the query names the only courses that it wants.
-  bool named() const { return has_only_; }
-  // How many courses list() would look at.
-  size_t list_cost() const;
+  // Whether to score all that it allows, which is exact, in place of a search.
+  bool is_narrow() const;
   // Every allowed course, ascending.
   void list(std::vector<uint32_t>& courses) const;
 
  private:
   static constexpr size_t kHashBits = 1024;
 
+  void find_surpassed();
   bool passes_filter(uint32_t course) const;
-  size_t reach(const Clause& clause) const;
 
   const Catalogue* catalogue_ = nullptr;
   std::bitset<kHashBits> maybe_barred_;
-  std::vector<uint32_t> barred_, taken_, only_;
-  std::vector<Clause> where_;  // the narrowest first
+  std::vector<uint32_t> barred_, taken_, failed_, surpassed_, only_;
+  Ids exclude_;
+  std::vector<Clause> where_;
   bool has_only_ = false, eligible_only_ = false, narrowed_ = false;
 };
 

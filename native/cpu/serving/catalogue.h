@@ -35,6 +35,7 @@ struct Catalogue {
     return learner == kNone || failed.offsets.empty() ? Ids{} : failed[learner];
   }
   bool has_runs() const { return !first_run.empty(); }
+  uint32_t run_of(uint32_t course) const { return has_runs() ? first_run[course] : course; }
 };
 
 }  // namespace kgtrail

@@ -40,7 +40,6 @@ std::vector<size_t> pick_diverse(const Catalogue& catalogue, Ids ranked, size_t 
       for (const size_t holder : value.holders) repeat[holder] = std::max(repeat[holder], weight);
     }
   }
-  std::sort(places.begin(), places.end());
   return places;
 }
 

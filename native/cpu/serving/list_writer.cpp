@@ -1,5 +1,6 @@
 #include "cpu/serving/list_writer.h"
 
+#include <cmath>
 #include <iterator>
 #include <numeric>
 
@@ -51,6 +52,7 @@ void ListWriter::write_list(size_t q, std::string& out) const {
     append_json(out, R"({"course":)", sentences.vocabulary.id(lists.courses[result]));
     append_json(out, R"(,"name":)", sentences.vocabulary.name(lists.courses[result]));
     append_json(out, R"(,"score":)", lists.scores[result]);
+    if (!std::isnan(lists.boosts[result])) append_json(out, R"(,"boost":)", lists.boosts[result]);
     out += R"(,"reasons":[)";
     for_each_reason(q, result, [&](std::string_view text, Path path) {
       if (out.back() != '[') out += ',';

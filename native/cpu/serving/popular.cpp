@@ -1,19 +1,44 @@
 #include "cpu/serving/popular.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <functional>
+
+#include "cpu/kernels/top_n_math.h"
 
 namespace kgtrail {
 namespace {
 
+constexpr size_t kMostRemembered = 1 << 24;  // bytes
+// A walk meets one match in every courses / reach, so below this reach a list of them all is the quicker.
+constexpr size_t kListedWhole = 2048;
+
+template <class T>
+void append_bytes(std::string& key, Span<const T> values) {
+  key.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+std::string key_of(Where where) {
+  std::string key;
+  for (const auto& [relation, values, negated, numbers, ranges, column] : where) {
+    const size_t head[] = {relation, values.size(), negated, ranges.size(), reinterpret_cast<size_t>(column)};
+    append_bytes<size_t>(key, head);
+    append_bytes(key, values);
+    append_bytes(key, ranges);
+  }
+  return key;
+}
+
 class PopularSession final : public RankerSession {
  public:
-  explicit PopularSession(const Catalogue& catalogue) : catalogue_(catalogue) {}
+  explicit PopularSession(const Catalogue& catalogue) : catalogue_(catalogue), matches_(catalogue) {}
 
   void prepare(Span<const Learner> batch) override { batch_ = batch; }
 
   void candidates(size_t i, std::vector<uint32_t>& courses) override {
-    fill_with_popular(catalogue_, batch_[i].allowed, batch_[i].wanted, courses);
+    matches_.offer(batch_[i].allowed, batch_[i].wanted, [&](uint32_t course) {
+      courses.push_back(course);
+      return true;
+    });
   }
 
   void score(size_t, Ids courses, Span<float> scores) override {
@@ -25,6 +50,7 @@ class PopularSession final : public RankerSession {
 
  private:
   const Catalogue& catalogue_;
+  PopularMatches matches_;
   Span<const Learner> batch_;
 };
 
@@ -44,31 +70,37 @@ class PopularRanker final : public Ranker {
 
 }  // namespace
 
-void fill_with_popular(const Catalogue& catalogue, const Allowed& allowed, size_t wanted,
-                       std::vector<uint32_t>& courses) {
-  const size_t given = courses.size();
-  const auto first_run = [&](uint32_t course) {
-    return catalogue.has_runs() ? catalogue.first_run[course] : course;
-  };
-  const auto take_from = [&](Ids ranked) {
-    courses.resize(given);
-    std::unordered_set<uint32_t> present;
-    for (const uint32_t course : courses) present.insert(first_run(course));
-    for (size_t i = 0; i < ranked.size() && courses.size() < wanted; ++i) {
-      if (allowed(ranked[i]) && present.insert(first_run(ranked[i])).second) courses.push_back(ranked[i]);
-    }
-  };
+PopularMatches::Found& PopularMatches::recall(Where where) {
+  if (bytes_ > kMostRemembered) {
+    found_.clear();
+    bytes_ = 0;
+  }
+  const auto [entry, is_new] = found_.try_emplace(key_of(where));
+  if (is_new) {
+    bytes_ += sizeof(*entry) + entry->first.size();
+    const size_t most = reach(catalogue_, where);
+    entry->second.most_walked = most < kListedWhole ? 0 : most;
+  }
+  return entry->second;
+}
 
-  // Walk down the catalogue for only as long as that is cheaper than listing what the filter allows.
-  const size_t walked = std::min(allowed.list_cost(), catalogue.courses());
-  take_from(catalogue.popular.first(walked));
-  if (courses.size() >= wanted || walked == catalogue.courses()) return;
-
-  std::vector<uint32_t> listed;
-  allowed.list(listed);
-  std::stable_sort(listed.begin(), listed.end(),
-                   [&](uint32_t a, uint32_t b) { return catalogue.enrolments(a) > catalogue.enrolments(b); });
-  take_from(listed);
+Ids PopularMatches::extend(Found& found, Where where, size_t count) {
+  std::vector<uint32_t>& courses = found.courses;
+  bytes_ -= sizeof(uint32_t) * courses.capacity();
+  // Walk down the catalogue for only as long as that is cheaper than listing every match.
+  while (courses.size() < count && found.walked < found.most_walked) {
+    const uint32_t course = catalogue_.popular[found.walked++];
+    if (matches(catalogue_.facts, where, course)) courses.push_back(course);
+  }
+  if (courses.size() < count && !found.whole && found.walked < catalogue_.courses()) {
+    list_matches(catalogue_, where, courses);
+    courses.shrink_to_fit();
+    std::ranges::sort(courses, std::greater(),
+                      [&](uint32_t course) { return rank_key(catalogue_.enrolments(course), course); });
+    found.whole = true;
+  }
+  bytes_ += sizeof(uint32_t) * courses.capacity();
+  return courses;
 }
 
 std::unique_ptr<Ranker> make_popular_ranker(const Catalogue& catalogue) {

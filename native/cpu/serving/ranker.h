@@ -11,11 +11,11 @@
 namespace kgtrail {
 
 struct Learner {
-  uint32_t number = kNone;  // in the catalogue; kNone for someone new
+  uint32_t number = kNone;  // in the catalogue; kNone unless `history` is the one stored there
   History history;          // distinct courses, never none; oldest first, or ascending if order is unknown
   Ids views;                // video nodes
   Allowed allowed;
-  // How many courses the list needs; 0 if the filter is so narrow that all are scored unsearched.
+  // How many courses to search for; 0 if the filter is so narrow that all are scored unsearched.
   size_t wanted = 0;
 };
 

@@ -1,23 +1,27 @@
 #include "cpu/serving/recommender.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
-#include <unordered_map>
 
 #include "core/parallel.h"
 #include "core/pieces.h"
-#include "cpu/kernels/top_n_math.h"
+#include "cpu/kernels/sparse_index.h"
 #include "cpu/serving/diversity.h"
 #include "cpu/serving/popular.h"
 
 namespace kgtrail {
 namespace {
 
-// A filter that leaves no more than this has every course scored, which is exact and no slower than a search.
-constexpr size_t kNarrowFilter = 1024;
-// Diversity chooses among this many times k.
-constexpr size_t kDiversityPool = 5;
+// A wider search finds other courses, so a search as wide as the list is long would make pages overlap.
+// Instead a list grows in rounds of fixed depth: 20 courses, then up to 100, 500 and so on, each round the
+// best that a wider search adds. Neither `k` nor `offset` decides more than where to cut.
+constexpr size_t kFirstDepth = 20, kDeeper = 5;
+// Diversity chooses among this many times the depth, and so starts less deep.
+constexpr size_t kDiversityPool = 5, kFirstDiverseDepth = 10;
+// A boost of no more courses than this brings them all into the search.
+constexpr size_t kNarrowBoost = 64;
 
 // JSON has no infinity or NaN.
 float clamp_finite(float score) {
@@ -35,14 +39,49 @@ void append_offsets(std::vector<uint32_t>& offsets, const std::vector<uint32_t>&
   for (size_t i = 1; i < more.size(); ++i) offsets.push_back(base + more[i]);
 }
 
-size_t pool_size(const Query& query) { return query.diversity > 0 ? kDiversityPool * query.k : query.k; }
+struct Candidate {
+  double total;  // the score and the boost
+  double boost;
+  float score;
+  uint32_t course;
+  bool reached;
+};
+
+bool ranks_below(const Candidate& a, const Candidate& b) {
+  return a.total != b.total ? a.total < b.total : a.course > b.course;
+}
+
+// One query's list, while it grows.
+struct Draft {
+  const Query* query = nullptr;
+  Learner learner;                // but for its filter
+  std::vector<uint32_t> courses;  // of a history that is not the stored one
+  std::vector<uint8_t> ties;
+  std::vector<Boost> favoured;
+  size_t depth = 0;
+  std::vector<uint32_t> listed;  // from the first rank on
+  Recommendations results;       // from the offset on
+
+  size_t end() const { return query->offset + query->k; }
+  size_t pool() const { return query->diversity > 0 ? kDiversityPool * depth : depth; }
+};
 
 }  // namespace
+
+void Recommendations::clear() {
+  for (std::vector<uint32_t>* const starts : {&offsets, &reason_offsets, &paths.offsets}) starts->resize(1);
+  courses.clear();
+  scores.clear();
+  boosts.clear();
+  reached.clear();
+  paths.steps.clear();
+}
 
 void Recommendations::append(const Recommendations& more) {
   append_offsets(offsets, more.offsets);
   append_values(courses, more.courses);
   append_values(scores, more.scores);
+  append_values(boosts, more.boosts);
   append_values(reached, more.reached);
   append_offsets(reason_offsets, more.reason_offsets);
   append_offsets(paths.offsets, more.paths.offsets);
@@ -52,142 +91,213 @@ void Recommendations::append(const Recommendations& more) {
 class Recommender::Workspace {
  public:
   Workspace(const Catalogue& catalogue, const Ranker& ranker, const Ranker& popular)
-      : catalogue_(catalogue), session_(ranker.open_session()), popular_(popular.open_session()) {}
+      : catalogue_(catalogue),
+        session_(ranker.open_session()),
+        popular_(popular.open_session()),
+        matches_(catalogue),
+        seen_(catalogue.courses()) {}
 
   void recommend(Span<const Query> queries, Recommendations& out) {
-    if (learners_.size() < queries.size()) {
-      learners_.resize(queries.size());
-      histories_.resize(queries.size());
-    }
-    size_t count = 0;
-    for (const Query& query : queries) {
-      if (history_of(query).empty()) continue;
-      describe(query, learners_[count], histories_[count]);
-      ++count;
-    }
-    if (count > 0) session_->prepare({learners_.data(), count});
-
-    size_t i = 0;
-    for (const Query& query : queries) {
-      if (history_of(query).empty()) {
-        answer_by_popularity(query, out);
-      } else {
-        answer(query, learners_[i], *session_, i, out);
-        ++i;
+    if (drafts_.size() < queries.size()) drafts_.resize(queries.size());
+    const Span<Draft> drafts(drafts_.data(), queries.size());
+    for (size_t i = 0; i < queries.size(); ++i) start(queries[i], drafts[i]);
+    for (const bool personal : {true, false}) {
+      growing_.clear();
+      for (Draft& draft : drafts) {
+        if (draft.learner.history.empty() != personal) growing_.push_back(&draft);
       }
+      while (!growing_.empty()) run_round(personal ? *session_ : *popular_);
+    }
+    for (Draft& draft : drafts) {
+      draft.results.offsets.push_back(draft.results.courses.size());
+      out.append(draft.results);
     }
   }
 
  private:
-  History history_of(const Query& query) const {
-    return query.learner == kNone ? query.history : catalogue_.histories[query.learner];
-  }
+  void start(const Query& query, Draft& draft) {
+    draft.query = &query;
+    draft.favoured = favoured_by(query.boosts);
+    draft.depth = query.diversity > 0 ? kFirstDiverseDepth : kFirstDepth;
+    draft.listed.clear();
+    draft.results.clear();
 
-  void describe(const Query& query, Learner& learner, std::vector<uint32_t>& storage) const {
+    Learner& learner = draft.learner;
+    const bool known = query.learner != kNone;
     learner.number = query.learner;
-    learner.history = history_of(query);
-    learner.views = query.learner == kNone ? Ids{} : catalogue_.views[query.learner];
-    if (query.learner == kNone && !catalogue_.ordered) {
-      storage.assign(query.history.begin(), query.history.end());
-      std::sort(storage.begin(), storage.end());
-      learner.history = Ids(storage);
+    learner.history = known ? catalogue_.histories[query.learner] : query.history;
+    learner.views = known ? catalogue_.views[query.learner] : Ids{};
+    if (known && !query.history.empty()) append_history(draft);
+    if (learner.number == kNone && !catalogue_.ordered) {
+      if (!known) draft.courses.assign(query.history.begin(), query.history.end());
+      std::ranges::sort(draft.courses);
+      learner.history = Ids(draft.courses);
     }
-    const Allowed& allowed = learner.allowed;
-    learner.allowed.reset(catalogue_, learner.history, catalogue_.failed_by(query.learner), query.filter);
-    const bool narrow = allowed.named() || (allowed.narrowed() && allowed.list_cost() <= kNarrowFilter);
-    learner.wanted = narrow ? 0 : pool_size(query);
   }
 
-  void answer_by_popularity(const Query& query, Recommendations& out) {
-    Learner newcomer;
-    std::vector<uint32_t> no_history;
-    describe(query, newcomer, no_history);
-    popular_->prepare({&newcomer, 1});
-    const size_t first = out.reached.size();
-    answer(query, newcomer, *popular_, 0, out);
-    std::fill(out.reached.begin() + first, out.reached.end(), 0);
+  // A course that the learner has already keeps its place.
+  void append_history(Draft& draft) {
+    const History stored = draft.learner.history;
+    draft.courses.assign(stored.begin(), stored.end());
+    seen_.clear();
+    seen_.reserve(stored.size());
+    for (const uint32_t course : stored) seen_.insert(course);
+    for (const uint32_t course : draft.query->history) {
+      if (seen_.find(course) == 0) draft.courses.push_back(course);
+    }
+    if (draft.courses.size() == stored.size()) return;
+    draft.ties.assign(stored.ties.begin(), stored.ties.end());
+    draft.ties.resize(draft.courses.size());
+    draft.learner.history = {draft.courses, draft.ties};
+    draft.learner.number = kNone;  // what was learned for them lacks the new courses
   }
 
-  void answer(const Query& query, const Learner& learner, RankerSession& session, size_t i,
-              Recommendations& out) {
+  bool is_narrow(const Boost& boost) const { return reach(catalogue_, boost.where) <= kNarrowBoost; }
+
+  // Takes each growing list to its depth, and leaves growing those that need more.
+  void run_round(RankerSession& session) {
+    if (batch_.size() < 2 * growing_.size()) batch_.resize(2 * growing_.size());
+    places_.clear();
+    size_t count = 0;
+    for (Draft* const draft : growing_) {
+      const Query& query = *draft->query;
+      Learner& learner = batch_[count++] = draft->learner;
+      learner.allowed.reset(catalogue_, learner.history, catalogue_.failed_by(query.learner), query.filter);
+      learner.wanted = learner.allowed.is_narrow() ? 0 : draft->pool();
+      if (learner.wanted == 0 && query.diversity == 0) draft->depth = draft->end();  // exact at any depth
+
+      // The strongest boost gets a search of its own, as a twin that goes before the learner.
+      const auto strongest = std::ranges::find_if_not(draft->favoured, [&](auto& b) { return is_narrow(b); });
+      if (learner.wanted > 0 && strongest != draft->favoured.end()) {
+        batch_[count++] = learner;
+        learner.allowed.narrow(strongest->where);
+      }
+      places_.push_back(count - 1);
+    }
+    session.prepare({batch_.data(), count});
+
+    size_t kept = 0;
+    for (size_t j = 0; j < growing_.size(); ++j) {
+      Draft& draft = *growing_[j];
+      gather(draft, session, j == 0 ? 0 : places_[j - 1] + 1, places_[j]);
+      extend(draft, session, places_[j]);
+      if (draft.listed.size() < draft.depth || draft.listed.size() == draft.end()) continue;
+      draft.depth = std::min(kDeeper * draft.depth, kMaxDepth);
+      growing_[kept++] = &draft;
+    }
+    growing_.resize(kept);
+  }
+
+  // Puts in pool_ what the searches at places `first` to `i` of the batch reach, and what boosts bring.
+  void gather(const Draft& draft, RankerSession& session, size_t first, size_t i) {
+    const Learner& learner = batch_[i];
     courses_.clear();
-    if (learner.wanted == 0) {
-      learner.allowed.list(courses_);
-    } else {
-      session.candidates(i, courses_);
+    if (learner.wanted == 0) learner.allowed.list(courses_);
+    for (size_t j = first; j <= i && learner.wanted > 0; ++j) session.candidates(j, courses_);
+    size_t reached = courses_.size();
+
+    if (learner.wanted > 0 && !draft.favoured.empty()) {
+      seen_.clear();
+      seen_.reserve(courses_.size());
+      for (const uint32_t course : courses_) seen_.insert(course);
+      reached = seen_.size();
+      const auto take = [&](uint32_t course) {
+        seen_.reserve(1);
+        seen_.insert(course);
+        return true;
+      };
+      // Fillers compete too, so that the whole list is in the order of score and boost.
+      if (reached < draft.depth) matches_.offer(learner.allowed, draft.depth, take);
+      for (const Boost& boost : draft.favoured) {
+        favoured_ = learner.allowed;
+        favoured_.narrow(boost.where);
+        matches_.offer(favoured_, std::max(draft.depth, is_narrow(boost) ? kNarrowBoost : 0), take);
+      }
+      courses_.assign(seen_.keys().begin(), seen_.keys().end());
     }
+    score(draft, session, i, learner.history.empty() ? 0 : reached);
+  }
+
+  // Makes pool_ of courses_, whose first `reached` came from a search.
+  void score(const Draft& draft, RankerSession& session, size_t i, size_t reached) {
     scores_.resize(courses_.size());
     session.score(i, courses_, scores_);
-    if (catalogue_.has_runs()) keep_best_runs();
-
-    const size_t reached = courses_.size();
-    if (reached < query.k && learner.wanted > 0) {
-      fill_with_popular(catalogue_, learner.allowed, query.k, courses_);
-      scores_.resize(courses_.size());
-      session.score(i, Ids(courses_).subspan(reached), Span<float>(scores_).subspan(reached));
+    const Span<const Boost> boosts = draft.query->boosts;
+    pool_.clear();
+    for (size_t j = 0; j < courses_.size(); ++j) {
+      const float score = clamp_finite(scores_[j]);
+      const double boost = boosts.empty() ? 0 : boost_of(catalogue_, boosts, courses_[j]);
+      pool_.push_back({score + boost, boosts.empty() ? NAN : boost, score, courses_[j], j < reached});
     }
+  }
+
+  // Whether no run of this course has been seen before.
+  bool is_first_run(uint32_t course) {
+    const size_t before = seen_.size();
+    seen_.reserve(1);
+    return seen_.insert(catalogue_.run_of(course)) > before;
+  }
+
+  // Lists the best of pool_ and then, if those are too few, popular courses.
+  void extend(Draft& draft, RankerSession& session, size_t i) {
+    const Query& query = *draft.query;
+    const size_t end = std::min(draft.depth, draft.end()), wanted = end - draft.listed.size();
+    seen_.clear();
+    for (const uint32_t course : draft.listed) is_first_run(course);
 
     best_.clear();
-    keep_best(0, reached, pool_size(query));
-    if (best_.size() > query.k) diversify(query);
-    keep_best(reached, courses_.size(), query.k);
-
-    for (size_t rank = 0; rank < best_.size(); ++rank) {
-      out.courses.push_back(key_id(best_[rank]));
-      out.scores.push_back(key_score(best_[rank]));
-      out.reached.push_back(rank < reached);
-      if (query.reasons > 0) session.explain(i, key_id(best_[rank]), query.reasons, out.paths);
-      out.reason_offsets.push_back(out.paths.size());
+    const size_t most = query.diversity > 0 ? draft.pool() - draft.listed.size() : wanted;
+    std::ranges::make_heap(pool_, ranks_below);
+    for (; !pool_.empty() && best_.size() < most; pool_.pop_back()) {
+      std::ranges::pop_heap(pool_, ranks_below);
+      if (is_first_run(pool_.back().course)) best_.push_back(pool_.back());
     }
-    out.offsets.push_back(out.courses.size());
-  }
-
-  // Of the runs of one course, leaves in courses_ and scores_ only the one that ranks first.
-  void keep_best_runs() {
-    std::unordered_map<uint32_t, size_t> places;
-    size_t kept = 0;
-    for (size_t j = 0; j < courses_.size(); ++j) {
-      const uint32_t first = catalogue_.first_run[courses_[j]];
-      const size_t place =
-          catalogue_.runs.length(first) > 1 ? places.try_emplace(first, kept).first->second : kept;
-      if (place == kept) {
-        ++kept;
-      } else if (rank_key(scores_[place], courses_[place]) > rank_key(scores_[j], courses_[j])) {
-        continue;
-      }
-      courses_[place] = courses_[j];
-      scores_[place] = scores_[j];
+    courses_.clear();
+    if (query.diversity > 0) {
+      for (const Candidate& candidate : best_) courses_.push_back(candidate.course);
+      for (const size_t place : pick_diverse(catalogue_, courses_, wanted, query.diversity))
+        add(best_[place], draft, session, i);
+    } else {
+      for (const Candidate& candidate : best_) add(candidate, draft, session, i);
     }
-    courses_.resize(kept);
-    scores_.resize(kept);
+    if (draft.listed.size() == end || batch_[i].wanted == 0) return;
+
+    courses_.clear();
+    matches_.offer(batch_[i].allowed, draft.depth - draft.listed.size(), [&](uint32_t course) {
+      if (!is_first_run(course)) return false;
+      courses_.push_back(course);
+      return true;
+    });
+    score(draft, session, i, 0);
+    std::ranges::stable_sort(pool_, std::greater(), &Candidate::total);
+    for (size_t j = 0; j < pool_.size() && draft.listed.size() < end; ++j) add(pool_[j], draft, session, i);
   }
 
-  // Appends to best_, in order, the `count` best of a range of courses_.
-  void keep_best(size_t begin, size_t end, size_t count) {
-    const size_t first = best_.size();
-    for (size_t j = begin; j < end; ++j) best_.push_back(rank_key(clamp_finite(scores_[j]), courses_[j]));
-    const auto cut = best_.begin() + first + std::min(count, end - begin);
-    std::partial_sort(best_.begin() + first, cut, best_.end(), std::greater());
-    best_.erase(cut, best_.end());
-  }
-
-  void diversify(const Query& query) {
-    std::vector<uint32_t> ranked;
-    ranked.reserve(best_.size());
-    for (const uint64_t key : best_) ranked.push_back(key_id(key));
-    size_t kept = 0;
-    for (const size_t place : pick_diverse(catalogue_, ranked, query.k, query.diversity))
-      best_[kept++] = best_[place];
-    best_.erase(best_.begin() + kept, best_.end());
+  static void add(const Candidate& candidate, Draft& draft, RankerSession& session, size_t i) {
+    const Query& query = *draft.query;
+    draft.listed.push_back(candidate.course);
+    if (draft.listed.size() <= query.offset) return;
+    Recommendations& out = draft.results;
+    out.courses.push_back(candidate.course);
+    out.scores.push_back(candidate.score);
+    out.boosts.push_back(candidate.boost);
+    out.reached.push_back(candidate.reached);
+    if (query.reasons > 0) session.explain(i, candidate.course, query.reasons, out.paths);
+    out.reason_offsets.push_back(out.paths.size());
   }
 
   const Catalogue& catalogue_;
   const std::unique_ptr<RankerSession> session_, popular_;
-  std::vector<Learner> learners_;
-  std::vector<std::vector<uint32_t>> histories_;
+  PopularMatches matches_;
+  SparseIndex seen_;
+  std::vector<Draft> drafts_;
+  std::vector<Draft*> growing_;
+  std::vector<Learner> batch_;
+  std::vector<size_t> places_;  // of each growing list's learner, in batch_
+  Allowed favoured_;
   std::vector<uint32_t> courses_;
   std::vector<float> scores_;
-  std::vector<uint64_t> best_;  // each a rank_key
+  std::vector<Candidate> pool_, best_;
 };
 
 Recommender::Recommender(const Catalogue& catalogue, const Ranker& ranker)

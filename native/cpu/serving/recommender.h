@@ -5,17 +5,23 @@
 #include <mutex>
 #include <vector>
 
+#include "cpu/serving/boosts.h"
 #include "cpu/serving/ranker.h"
 
 namespace kgtrail {
 
+// The most that `offset` and `k` may add up to.
+inline constexpr size_t kMaxDepth = 20'000;
+
 struct Query {
   uint32_t learner = kNone;
-  History history;  // of someone new
+  History history;  // distinct courses: all of someone new's, or those that follow the learner's own
   size_t k = 10;
   size_t reasons = 0;
   float diversity = 0;
   Filter filter;
+  size_t offset = 0;
+  std::vector<Boost> boosts;
 };
 
 // Query q owns results offsets[q] up to offsets[q + 1]; result r owns paths reason_offsets[r] up to the next.
@@ -23,10 +29,12 @@ struct Recommendations {
   std::vector<uint32_t> offsets{0};
   std::vector<uint32_t> courses;
   std::vector<float> scores;
+  std::vector<double> boosts;    // NaN in the list of a query that has none
   std::vector<uint8_t> reached;  // 0 where popularity alone put the course in
   std::vector<uint32_t> reason_offsets{0};
   Paths paths;
 
+  void clear();
   void append(const Recommendations& more);
 };
 

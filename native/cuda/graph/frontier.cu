@@ -1,5 +1,6 @@
 #include "cuda/graph/frontier.cuh"
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -41,15 +42,23 @@ Span<const GpuFilter> upload_filters(Arena& arena, Span<const Allowed* const> qu
   const auto take = [](auto& from, size_t count) {
     return std::exchange(from, from.subspan(count)).first(count);
   };
-  std::vector<GpuClause> clauses;
+  std::vector<Clause> clauses;
+  std::map<const NumericColumn*, Span<const double>> columns;
   for (const Allowed* allowed : queries) {
-    for (const Clause& clause : allowed->narrowing().where)
-      clauses.push_back({clause.relation, take(lists, clause.values.size())});
+    for (Clause clause : allowed->narrowing().where) {
+      clause.values = take(lists, clause.values.size());
+      if (clause.column) {
+        if (!columns.contains(clause.column)) columns[clause.column] = arena.upload(clause.numbers);
+        clause.numbers = columns[clause.column];
+        clause.ranges = arena.upload(clause.ranges);
+      }
+      clauses.push_back(clause);
+    }
   }
-  Span<const GpuClause> where = arena.upload(clauses);
+  Where where = arena.upload(clauses);
   std::vector<GpuFilter> filters;
   for (const Allowed* allowed : queries) {
-    const Narrowing<Clause> host = allowed->narrowing();
+    const Narrowing host = allowed->narrowing();
     const Ids barred = take(lists, allowed->barred().size());
     const Ids only = take(lists, host.only.size());
     const Ids taken = take(lists, host.taken.size());

@@ -20,15 +20,10 @@ struct Frontier {
   __device__ Ids relations_of(size_t path) const { return {relations + path * length, length}; }
 };
 
-struct GpuClause {
-  uint32_t relation;
-  Ids values;
-};
-
 // As Allowed, less the retired courses.
 struct GpuFilter {
   Ids barred;
-  Narrowing<GpuClause> narrowing;
+  Narrowing narrowing;
 };
 
 // What Search says of each start. Every part may be empty, as there.

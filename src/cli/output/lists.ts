@@ -14,12 +14,13 @@ export interface Answer {
   recommendations: Recommendation[];
 }
 
-function asTable({ user, course, recommendations }: Answer): string {
+function asTable({ user, course, recommendations }: Answer, offset: number): string {
   const title = course === undefined ? `For ${user ?? 'this history'}` : `Similar to ${course}`;
-  const rows = recommendations.map(({ course: id, name, score }, rank) => [
-    String(rank + 1),
+  const rows = recommendations.map(({ course: id, name, score, boost }, rank) => [
+    String(offset + rank + 1),
     name === id ? id : `${name} [${id}]`,
     score.toFixed(3),
+    ...(boost ? [`${boost > 0 ? '+' : ''}${+boost.toPrecision(6)}`] : []),
   ]);
   const lines = alignColumns(rows).flatMap((line, rank) => [
     `  ${line}`,
@@ -28,24 +29,33 @@ function asTable({ user, course, recommendations }: Answer): string {
   return `${printable(title)}\n${lines.join('\n') || '  No course is left to recommend.'}\n\n`;
 }
 
-function csvRows({ user, course, recommendations }: Answer): (string | number)[][] {
-  return recommendations.map(({ course: id, name, score, reasons }, rank) => [
+function csvRows({ user, course, recommendations }: Answer, offset: number): (string | number)[][] {
+  return recommendations.map(({ course: id, name, score, boost, reasons }, rank) => [
     course ?? user ?? '',
-    rank + 1,
+    offset + rank + 1,
     id,
     printable(name),
     score,
     ...[0, 1, 2].map((i) => printable(reasons[i]?.text ?? '')),
+    ...(boost === undefined ? [] : [boost]),
   ]);
 }
 
 /** `first` says that nothing has been printed yet, so that a header is due. */
-export function formatAnswers(answers: Answer[], format: ListFormat, first = true): string {
-  if (format === 'table') return answers.map(asTable).join('');
+export function formatAnswers(
+  answers: Answer[],
+  format: ListFormat,
+  { offset = 0, boost }: AllOptions = {},
+  first = true,
+): string {
+  if (format === 'table') return answers.map((answer) => asTable(answer, offset)).join('');
   if (format === 'jsonl') return answers.map((answer) => `${JSON.stringify(answer)}\n`).join('');
   const subject = answers[0]?.course === undefined ? 'user' : 'similar_to';
   const header = [subject, 'rank', 'course', 'name', 'score', 'reason_1', 'reason_2', 'reason_3'];
-  return [...(first ? [header] : []), ...answers.flatMap(csvRows)].map(csvLine).join('');
+  if (boost?.length) header.push('boost');
+  return [...(first ? [header] : []), ...answers.flatMap((answer) => csvRows(answer, offset))]
+    .map(csvLine)
+    .join('');
 }
 
 /** Every learner's list, a slice at a time. Shards put end to end give the same text as the whole. */
@@ -57,7 +67,7 @@ export async function* formatAll(
   if (format === 'jsonl') return yield* model.recommendAllJson(options);
   let first = !options.shard?.start;
   for await (const answers of model.recommendAll(options)) {
-    yield formatAnswers(answers, format, first);
+    yield formatAnswers(answers, format, options, first);
     first = false;
   }
 }

@@ -6,17 +6,22 @@ import type { LiveModel } from '../live-model.js';
 import { count, course, idInPath, listOf, record, responses, search, text, type Search } from '../schemas.js';
 
 type ById = { Params: { id: string } };
-type Browse = <T>(find: (directory: Directory) => Promise<T>) => Promise<T>;
+type Browse = (field: string, find: (directory: Directory) => Promise<unknown>) => Promise<object>;
 
 function browser(live: LiveModel, dispatcher: Dispatcher): Browse {
-  return (find) => dispatcher.search(() => live.use(({ directory }) => find(directory)));
+  return (field, find) =>
+    dispatcher.search(() =>
+      live.use(async ({ model, directory }) => ({ model: model.id, [field]: await find(directory) })),
+    );
 }
 
 export function catalogueRoutes(app: FastifyInstance, live: LiveModel, dispatcher: Dispatcher): void {
   const browse = browser(live, dispatcher);
 
   const model = record({
+    id: text,
     method: text,
+    numericColumns: listOf(text, 'The columns that `where` takes a range of.'),
     learners: count,
     courses: count,
     ordered: { type: 'boolean' },
@@ -25,21 +30,22 @@ export function catalogueRoutes(app: FastifyInstance, live: LiveModel, dispatche
   app.get(
     '/v1/model',
     { schema: { summary: 'Describe the model in service', response: responses(model) } },
-    () => live.use(({ directory, loadedAt }) => ({ ...directory.summary(), loadedAt })),
+    () =>
+      live.use(({ model, directory, loadedAt }) => ({ model: model.id, ...directory.summary(), loadedAt })),
   );
 
   const courses = responses(record({ courses: listOf(course) }));
   app.get<Search>(
     '/v1/courses',
     { schema: { summary: 'Search courses by name or id', querystring: search, response: courses } },
-    async ({ query: { q, limit } }) => ({ courses: await browse((all) => all.findCourses(q, limit)) }),
+    ({ query: { q, limit } }) => browse('courses', (all) => all.findCourses(q, limit)),
   );
 
   const columns = responses(record({ columns: listOf(text) }));
   app.get(
     '/v1/columns',
     { schema: { summary: 'List the columns that `where` can name', response: columns } },
-    async () => ({ columns: await browse((all) => all.columns()) }),
+    () => browse('columns', (all) => all.columns()),
   );
 
   const values = responses(record({ values: listOf(record({ value: text, name: text, courses: count })) }));
@@ -53,9 +59,7 @@ export function catalogueRoutes(app: FastifyInstance, live: LiveModel, dispatche
         response: values,
       },
     },
-    async ({ params: { id }, query: { q, limit } }) => ({
-      values: await browse((all) => all.findValues(id, q, limit)),
-    }),
+    ({ params: { id }, query: { q, limit } }) => browse('values', (all) => all.findValues(id, q, limit)),
   );
 }
 
@@ -67,13 +71,13 @@ export function learnerRoutes(app: FastifyInstance, live: LiveModel, dispatcher:
   app.get<Search>(
     '/v1/users',
     { schema: { summary: 'Search learners by id', querystring: search, response: users } },
-    async ({ query: { q, limit } }) => ({ users: await browse((all) => all.findLearners(q, limit)) }),
+    ({ query: { q, limit } }) => browse('users', (all) => all.findLearners(q, limit)),
   );
 
   const history = responses(record({ history: listOf(course) }));
   app.get<ById>(
     '/v1/users/:id/history',
     { schema: { summary: "List a learner's courses, oldest first", params: idInPath, response: history } },
-    async ({ params: { id } }) => ({ history: await browse(async (all) => all.history(id)) }),
+    ({ params: { id } }) => browse('history', async (all) => all.history(id)),
   );
 }

@@ -35,10 +35,21 @@ function readOptions(model: Model, parameters: Record<string, unknown>): Query {
   return options;
 }
 
-function answerOf({ unknown }: Checked, list: string): string {
-  const courses = unknown.filter(({ field }) => field === 'history').map(({ id }) => id);
-  const skipped = courses.length ? `,"unknownCourses":${JSON.stringify([...new Set(courses)])}` : '';
-  return `{"recommendations":${list}${skipped}}`;
+/** The fields of one query's answer, as JSON. */
+function fieldsOf({ unknown }: Checked, list: string): string {
+  if (unknown.length === 0) return `"recommendations":${list}`;
+  const courses = new Set<string>();
+  const values = new Map<string, Set<string>>();
+  for (const { field, id, column } of unknown) {
+    if (column !== undefined) values.set(column, (values.get(column) ?? new Set<string>()).add(id));
+    else if (field === 'history' || field === 'append') courses.add(id);
+  }
+  const byColumn = Object.fromEntries(Array.from(values, ([column, ids]) => [column, [...ids]]));
+  return (
+    `"recommendations":${list}` +
+    (courses.size ? `,"unknownCourses":${JSON.stringify([...courses])}` : '') +
+    (values.size ? `,"unknownValues":${JSON.stringify(byColumn)}` : '')
+  );
 }
 
 function tooMuch(limit: number, what: string): InputError {
@@ -63,7 +74,7 @@ function checkBatch(
       answers[place] = Buffer.from(JSON.stringify(problemOf(error)));
     }
   }
-  const results = known.reduce((sum, { query }) => sum + query.k, 0);
+  const results = known.reduce((sum, { query }) => sum + query.k + (query.offset ?? 0), 0);
   if (results > HTTP_LIMITS.batchResults) throw tooMuch(HTTP_LIMITS.batchResults, 'results in all');
   return { known, places, answers };
 }
@@ -78,13 +89,15 @@ async function answerBatch(
   let done = 0;
   let bytes = 0;
   await dispatcher.many(model, known, (list) => {
-    const answer = Buffer.from(answerOf(known[done], list));
+    const answer = Buffer.from(`{${fieldsOf(known[done], list)}}`);
     answers[places[done++]] = answer;
     bytes += answer.length;
     if (bytes > HTTP_LIMITS.answerBytes) throw tooMuch(HTTP_LIMITS.answerBytes, 'bytes of answers');
     reserve(bytes);
   });
-  const [open, comma, close] = ['{"results":[', ',', ']}'].map((part) => Buffer.from(part));
+  const [open, comma, close] = [`{"model":"${model.id}","results":[`, ',', ']}'].map((part) =>
+    Buffer.from(part),
+  );
   return Buffer.concat([open, ...answers.flatMap((answer) => [comma, answer]).slice(1), close]);
 }
 
@@ -99,27 +112,39 @@ export function recommendationRoutes(
       const checked = checkQuery(model, ask(model));
       const list = await dispatcher.one(model, checked);
       reply.type(JSON_TYPE);
-      return answerOf(checked, list);
+      return `{"model":"${model.id}",${fieldsOf(checked, list)}}`;
     });
   const response = schemas.responses(schemas.list);
   const byId = {
-    description: 'Filter by a column with `where.COLUMN=VALUE`. For several values, repeat it or use commas.',
+    description:
+      'Filter by a column with `where.COLUMN=VALUE`. For several values, repeat it or use commas. `where` and `boost` take what the command line does.',
     params: schemas.idInPath,
-    querystring: schemas.inUrl(LIST_OPTIONS),
     response,
   };
   const { bodyBytes: bodyLimit } = HTTP_LIMITS;
 
   app.get<ById>(
     '/v1/users/:id/recommendations',
-    { schema: { summary: 'Recommend courses to a known learner', ...byId } },
+    {
+      schema: {
+        summary: 'Recommend courses to a known learner',
+        querystring: schemas.inUrl({ append: QUERY_OPTIONS.append, ...LIST_OPTIONS }),
+        ...byId,
+      },
+    },
     ({ params, query }, reply) =>
       answer(reply, (model) => ({ ...readOptions(model, query), user: params.id })),
   );
 
   app.get<ById>(
     '/v1/courses/:id/similar',
-    { schema: { summary: 'List the courses that go with one', ...byId } },
+    {
+      schema: {
+        summary: 'List the courses that go with one',
+        querystring: schemas.inUrl(LIST_OPTIONS),
+        ...byId,
+      },
+    },
     ({ params: { id }, query }, reply) =>
       answer(reply, (model) => {
         if (!model.hasCourse(id)) throw new UnknownIdError(`The model has no course "${id}".`);

@@ -11,7 +11,7 @@ import { onEachSimdLevel } from '../../support/numbers.js';
 import { school } from '../../support/school.js';
 import { randomStar } from '../../support/star.js';
 
-const data = await readData(school({ learners: 40 }));
+const data = await readData(school({ learners: 40 }), { ignoreColumns: ['prerequisite'] });
 type Star = ReturnType<typeof randomStar>;
 type Shown = [node: number, relation: number][];
 
@@ -49,6 +49,9 @@ function linksOf(walks: Walk[], { catalogue, enrolled }: Star): Shown[] {
     });
 }
 
+/** How many courses a list's first search is for, whatever its length. */
+const FIRST_ROUND = 20;
+
 /** The oracle's walks, with the last hop as wide as it must be to reach k courses. */
 function plainWalks({ agent, config }: Star, learner: number, k: number): Walk[] {
   const allowed = (node: number) =>
@@ -66,7 +69,7 @@ function endOf({ moves }: Walk): number {
 async function assertMatchesOracle(settings: object, k: number): Promise<void> {
   const star = randomStar(data, settings);
   const learners = [3, 8, 21];
-  const walksOf = learners.map((learner) => plainWalks(star, learner, k));
+  const walksOf = learners.map((learner) => plainWalks(star, learner, FIRST_ROUND));
   await onEachSimdLevel(async () => {
     const recommender = await open(star);
     const lists = recommender.recommend(learners.map((learner) => ({ learner, k, reasons: 3 })));
