@@ -86,6 +86,7 @@ Query read_options(const Served& served, const Arguments& options) {
   if (options.has("diversity")) query.diversity = options.number("diversity", 0, 1);
   Filter& filter = query.filter;
   if (options.has("only")) filter.only = options.ids("only", catalogue.courses());
+  if (filter.only && options.has("sampled")) filter.sampled = options.flag("sampled");
   if (options.has("exclude")) filter.exclude = options.ids("exclude", catalogue.courses());
   if (options.has("eligibleOnly")) filter.eligible_only = options.flag("eligibleOnly");
   if (options.has("where")) filter.where = read_where(served, options);

@@ -25,6 +25,8 @@ export interface ListOptions {
   /** None, if left out. */
   reasons?: number;
   only?: Uint32Array;
+  /** `only` is a sample of the catalogue, so naming a surpassed course does not bring it back. */
+  sampled?: boolean;
   exclude?: Uint32Array;
   where?: Clause[];
   boost?: { rules: { where: Clause[] }[]; by: Float64Array };

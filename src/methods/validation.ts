@@ -92,6 +92,7 @@ export function* placeTargets(
       learner,
       k,
       only: only?.(first + i),
+      sampled: true,
     }));
     const targetsOf = (i: number): Uint32Array => listAt(targets, first + i);
     const lists = serve(recommender, queries);

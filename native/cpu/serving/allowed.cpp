@@ -41,7 +41,7 @@ void Allowed::reset(const Catalogue& catalogue, Ids history, Ids failed, const F
   add_runs(catalogue, taken_);
   failed_.assign(failed.begin(), failed.end());
   add_runs(catalogue, failed_);
-  find_surpassed();
+  find_surpassed(filter.sampled ? Ids{} : only_);
 
   barred_ = taken_;
   for (const Ids more : {Ids(failed_), Ids(surpassed_), exclude_})
@@ -51,7 +51,7 @@ void Allowed::reset(const Catalogue& catalogue, Ids history, Ids failed, const F
   for (const uint32_t course : barred_) maybe_barred_.set(course % kHashBits);
 }
 
-void Allowed::find_surpassed() {
+void Allowed::find_surpassed(Ids named) {
   const Catalogue& catalogue = *catalogue_;
   surpassed_.clear();
   if (catalogue.prerequisite == kNone) return;
@@ -72,7 +72,7 @@ void Allowed::find_surpassed() {
   std::vector<uint32_t> again;
   std::ranges::set_intersection(surpassed_, failed_, std::back_inserter(again));
   std::erase_if(failed_, [&](uint32_t course) { return holds(again, course); });
-  std::erase_if(surpassed_, [&](uint32_t course) { return holds(again, course) || holds(only_, course); });
+  std::erase_if(surpassed_, [&](uint32_t course) { return holds(again, course) || holds(named, course); });
 }
 
 void Allowed::narrow(Where where) {

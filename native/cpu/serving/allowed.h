@@ -14,6 +14,7 @@ struct Filter {
   Ids exclude;
   std::vector<Clause> where;
   bool eligible_only = false;
+  bool sampled = false;  // `only` is a sample to evaluate on, and brings back no surpassed course
 };
 
 // Why a course is not offered. Where several hold, the first is given.
@@ -58,7 +59,7 @@ class Allowed {
  private:
   static constexpr size_t kHashBits = 1024;
 
-  void find_surpassed();
+  void find_surpassed(Ids named);
   bool passes_filter(uint32_t course) const;
 
   const Catalogue* catalogue_ = nullptr;

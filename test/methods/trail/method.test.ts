@@ -125,7 +125,7 @@ test('the first reason starts at the course whose removal costs most, if a path 
       const scoreWithout = (course: string, left: string) =>
         served.recommend({ history: history.filter((c) => c !== left), only: [course] })[0].score;
       const results = served.recommend({ history, where: { category: ['maths'] } });
-      assert.is(results.length, 5);
+      assert.is(results.length, 4); // c20 is a prerequisite of c24
       for (const { course, reasons } of results) {
         const lowest = Math.min(...history.map((left) => scoreWithout(course, left)));
         assertClose([scoreWithout(course, `${reasons[0].path[0].id}`)], [lowest]);
