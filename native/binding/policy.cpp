@@ -10,6 +10,10 @@ namespace {
 
 constexpr size_t kMaxHeadWidth = 256, kMaxUnits = 4096, kMaxLayers = 8;
 
+Heads read_heads(const Arguments& config) {
+  return {config.count("heads", 0, kMaxHeads), config.count("headWidth", 1, kMaxHeadWidth)};
+}
+
 Layer read_layer(const Arguments& layer, size_t inputs, size_t outputs) {
   return {layer.matrix("weight", inputs, outputs), layer.array<float>("bias", outputs)};
 }
@@ -94,10 +98,6 @@ const Operation kTerms("policyTerms", find_terms);
 const Operation kTermsBackward("policyTermsBackward", find_terms_backward);
 
 }  // namespace
-
-Heads read_heads(const Arguments& config) {
-  return {config.count("heads", 0, kMaxHeads), config.count("headWidth", 1, kMaxHeadWidth)};
-}
 
 PolicyWeights read_policy(const Arguments& weights, const Arguments& config, size_t dim, size_t relations) {
   PolicyWeights policy;

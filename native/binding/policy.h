@@ -12,8 +12,6 @@ inline constexpr size_t kMaxActions = 4096;
 // embeddings of `dim` numbers and `relations` rows. The values are not checked to be finite, and need not be.
 PolicyWeights read_policy(const Arguments& weights, const Arguments& config, size_t dim, size_t relations);
 
-Heads read_heads(const Arguments& config);
-
 // As a search prunes: nothing is dropped at random.
 Pruning read_pruning(const Arguments& config);
 
