@@ -1,9 +1,11 @@
 // How well courses with no enrolments are placed: a tenth of the catalogue is stripped of its enrolments, and each
 // of their learners ranks that tenth from the rest of the history.
 //
-//   npm run bench:cold-start -- "$KGTRAIL_DATA/coco" [--seeds 3] [--first-seed 1] [--unordered] [--threads N]
+//   npm run bench:cold-start -- "$KGTRAIL_DATA/coco" [--seeds 3] [--first-seed 1] [--unordered] [--text-only] [--threads N]
 import { parseArgs } from 'node:util';
 import { courseCount, nodeCount, type Dataset } from '../dist/data/dataset.js';
+import { textAt, textCount } from '../dist/data/texts.js';
+import { IN_NAME } from '../dist/data/words/bags.js';
 import { readData } from '../dist/data/read.js';
 import { listAt } from '../dist/core/ragged.js';
 import { Random } from '../dist/core/random.js';
@@ -33,26 +35,41 @@ function stripTenth(data: Dataset, ordered: boolean, seed: number): Trial {
   return { cold, holdout };
 }
 
-/** Each course's attributes, weighted by inverse document frequency and scaled to length 1. */
-function attributeVectors(data: Dataset): Map<number, number>[] {
+/** Each course's attributes and words, weighted by TF-IDF and scaled to length 1. */
+function contentVectors(data: Dataset): Map<number, number>[] {
   const { heads, tails } = data.facts;
+  const { offsets, values, counts } = data.wordBags;
   const vectors = Array.from({ length: courseCount(data) }, () => new Map<number, number>());
-  heads.forEach((head, fact) => vectors[head]?.set(tails[fact], 0));
-  const holders = new Uint32Array(nodeCount(data));
+  heads.forEach((head, fact) => vectors[head]?.set(tails[fact], 1));
+  vectors.forEach((vector, course) => {
+    for (let at = offsets[course]; at < offsets[course + 1]; at++) {
+      // Single words, as the usual baseline has.
+      if (textAt(data.words, values[at]).includes(' ')) continue;
+      vector.set(nodeCount(data) + values[at], 1 + Math.log((counts[at] % IN_NAME) + Number(counts[at] >= IN_NAME)));
+    }
+  });
+  const holders = new Uint32Array(nodeCount(data) + textCount(data.words));
   for (const vector of vectors) for (const node of vector.keys()) holders[node]++;
-  const rarity = (node: number): number => Math.log(vectors.length / holders[node]);
   for (const vector of vectors) {
-    const length = Math.hypot(...[...vector.keys()].map(rarity)) || 1;
-    for (const node of vector.keys()) vector.set(node, rarity(node) / length);
+    for (const [node, count] of vector) vector.set(node, count * Math.log(vectors.length / holders[node]));
+    const length = Math.hypot(...vector.values()) || 1;
+    for (const [node, weight] of vector) vector.set(node, weight / length);
   }
   return vectors;
 }
 
+function withoutFacts(data: Dataset): Dataset {
+  const none = new Uint32Array();
+  const views = { offsets: new Uint32Array(data.views.offsets.length), values: none };
+  const facts = { heads: none, relations: none, tails: none };
+  return { ...data, types: data.types.slice(0, 1), relations: [], facts, views };
+}
+
 /** The baseline: the sum of a course's cosines to the history. A tie counts against the target. */
 function cosineNdcg(data: Dataset, { cold, holdout }: Trial): number {
-  const vectors = attributeVectors(data);
+  const vectors = contentVectors(data);
   const entries = Array.from(cold, (course) => [...vectors[course]]);
-  const profile = new Float64Array(nodeCount(data));
+  const profile = new Float64Array(nodeCount(data) + textCount(data.words));
   let sum = 0;
   holdout.learners.forEach((learner, i) => {
     profile.fill(0);
@@ -82,16 +99,18 @@ const { values, positionals } = parseArgs({
     seeds: { type: 'string', default: '3' },
     'first-seed': { type: 'string', default: '1' },
     unordered: { type: 'boolean', default: false },
+    'text-only': { type: 'boolean', default: false },
     threads: { type: 'string' },
   },
 });
-const data = await readData(positionals[0] ?? `${process.env.KGTRAIL_DATA}/coco`);
+const whole = await readData(positionals[0] ?? `${process.env.KGTRAIL_DATA}/coco`);
+const data = values['text-only'] ? withoutFacts(whole) : whole;
 const threads = values.threads === undefined ? undefined : Number(values.threads);
 
 const rows: { trail: number; cosine: number }[] = [];
 const print = (label: string, { trail, cosine }: (typeof rows)[number]): void =>
   console.log(`| ${label} | ${(100 * trail).toFixed(2)} | ${(100 * cosine).toFixed(2)} |`);
-console.log(`| NDCG@${K}, per cent | trail | attribute cosine |\n|---|---|---|`);
+console.log(`| NDCG@${K}, per cent | trail | TF-IDF cosine |\n|---|---|---|`);
 for (let i = 0; i < Number(values.seeds); i++) {
   const seed = Number(values['first-seed']) + i;
   const trial = stripTenth(data, data.ordered && !values.unordered, seed);

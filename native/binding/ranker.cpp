@@ -59,6 +59,10 @@ Catalogue read_catalogue(const Arguments& arrays) {
   require(courses > 0 && courses <= catalogue.nodes(),
           "Expected a catalogue with courses, each of them a node.");
   catalogue.views = arrays.lists("views", catalogue.nodes(), catalogue.learners());
+  const Arguments keywords = arrays.object("keywords");
+  catalogue.keyword_count = keywords.array<uint32_t>("words").size();
+  catalogue.keywords = arrays.lists("keywords", catalogue.keyword_count, courses);
+  catalogue.keyword_weights = keywords.finite("weights", catalogue.keywords.values.size());
   catalogue.ordered = arrays.flag("ordered");
   if (arrays.has("prerequisite")) catalogue.prerequisite = arrays.count("prerequisite", 0, kMaxRelations);
   catalogue.min_learners = arrays.count("minLearners", 1);

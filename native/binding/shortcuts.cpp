@@ -28,7 +28,7 @@ Shortcuts read_shortcuts(const Catalogue& catalogue, const Arguments& arrays) {
 }
 
 Graph read_attributes(const Catalogue& catalogue, const Arguments& arrays) {
-  const Ids tails = arrays.ids("tails", catalogue.nodes());
+  const Ids tails = arrays.ids("tails", catalogue.nodes_and_keywords());
   return {arrays.offsets("offsets", tails.size(), catalogue.courses()), tails,
           arrays.ids("relations", kAttributeChannels, tails.size()), arrays.finite("weights", tails.size()),
           kAttributeChannels};
@@ -42,8 +42,9 @@ Work weigh_attributes(const Arguments& args) {
   const Catalogue catalogue = read_catalogue(args.object("catalogue"));
   const Ids channels = args.ids("channels", kAttributeChannels);
   require(2 * channels.size() >= catalogue.facts.relation_count, "Expected a channel for each relation.");
+  const uint32_t words = args.has("wordChannel") ? args.ids("wordChannel", kAttributeChannels, 1)[0] : kNone;
   return [=] {
-    OwnedGraph graph = course_attributes(catalogue, channels);
+    OwnedGraph graph = course_attributes(catalogue, channels, words);
     return Result()
         .set("offsets", std::move(graph.offsets))
         .set("tails", std::move(graph.tails))

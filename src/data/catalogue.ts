@@ -10,11 +10,17 @@ import {
   type Dataset,
   type EnrolmentFields,
 } from './dataset.js';
+import type { Words } from './words/bags.js';
+import { textCount } from './texts.js';
+import { chooseKeywords, type Keywords } from './words/keywords.js';
 import { findRuns, type Runs } from './runs.js';
 
 /** A data set indexed for search, as native/cpu/serving/catalogue.h describes it. Every model holds one. */
 export interface Catalogue extends CourseColumns, EnrolmentFields, Partial<Runs> {
   views: Lists;
+  /** Word -> the courses that have it. */
+  wordCourses: Lists;
+  keywords: Keywords;
   learnersOf: Lists;
   facts: Csr;
   popular: Uint32Array;
@@ -40,6 +46,11 @@ function bothWays({ heads, relations, tails }: Edges): Edges {
   return { heads: from, relations: by, tails: to };
 }
 
+export function indexWords({ words, wordBags }: Words): Pick<Catalogue, 'wordCourses' | 'keywords'> {
+  const wordCourses = share(transpose({ lists: wordBags, bound: textCount(words) }));
+  return { wordCourses, keywords: chooseKeywords({ words, wordBags }, wordCourses) };
+}
+
 export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): Catalogue {
   const learnersOf = share(transpose({ lists: data.histories, bound: courseCount(data) }));
   const popular = share(range(courseCount(data)));
@@ -59,6 +70,8 @@ export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): 
     ordered: data.ordered,
     prerequisite: prerequisite < 0 ? undefined : 2 * prerequisite,
     minLearners,
+    wordBags: data.wordBags,
+    ...indexWords(data),
     ...findRuns(data),
   };
 }

@@ -4,6 +4,7 @@ import { buildLists, listAt, listCount, type Lists } from '../core/ragged.js';
 import { failuresOf, historiesOf, isOrdered, type Enrolments, type Histories } from './enrolments.js';
 import { YES } from './cells.js';
 import type { ReadRules } from './reader/options.js';
+import type { WordBags } from './words/bags.js';
 import { findId, textCount, type Ids, type Texts } from './texts.js';
 import { NONE } from '../core/tensors.js';
 
@@ -30,6 +31,8 @@ export interface Vocabulary {
   relations: Relation[];
   /** The names of the course columns that hold numbers, sorted. */
   numericColumns: string[];
+  /** The words and two-word phrases of the courses' names and descriptions, in lower case. */
+  words: Ids;
 }
 
 /** What is known of each course, besides its name and its facts. */
@@ -40,6 +43,7 @@ export type CourseColumns = {
   listed: Uint8Array;
   /** One of `numericColumns` after another, each with a value for every course: NaN where it has none. */
   numbers: Float64Array;
+  wordBags: WordBags;
 };
 
 /** Plain data in shared memory: it passes to a worker thread without a copy. */

@@ -15,8 +15,8 @@ export type FitOptions = Pick<
   'method' | 'config' | 'seed' | 'backend' | 'reasonLearners' | 'threads'
 >;
 
-function vocabularyOf({ learners, types, names, relations, numericColumns }: Dataset): Vocabulary {
-  return { learners, types, names, relations, numericColumns };
+function vocabularyOf({ learners, types, names, relations, numericColumns, words }: Dataset): Vocabulary {
+  return { learners, types, names, relations, numericColumns, words };
 }
 
 function finished(tensors: Tensors): Tensors {

@@ -1,7 +1,8 @@
 // Moves what was learned about yesterday's nodes to today's numbering, for Method.update.
 import type { Catalogue } from '../data/catalogue.js';
 import { findNode, findRelation, nodeCount, type Vocabulary } from '../data/dataset.js';
-import { textAt, textCount } from '../data/texts.js';
+import type { Input, Previous } from './method.js';
+import { findId, textAt, textCount } from '../data/texts.js';
 import { InputError } from '../core/errors.js';
 import { NONE, sharedArray } from '../core/tensors.js';
 
@@ -12,6 +13,12 @@ export function previousNodes(previous: Vocabulary, today: Vocabulary): Uint32Ar
     for (let i = 0; i < textCount(ids); i++) numbers[first + i] = findNode(previous, name, textAt(ids, i));
   }
   return numbers;
+}
+
+/** For each of today's keywords, its previous node or NONE. */
+export function previousKeywords({ vocabulary, catalogue }: Previous<unknown>, today: Input): Uint32Array {
+  const nodes = new Map(Array.from(catalogue.keywords.words, (word, keyword) => [word, nodeCount(vocabulary) + keyword]));
+  return today.catalogue.keywords.words.map((word) => nodes.get(findId(vocabulary.words, textAt(today.data.words, word))) ?? NONE);
 }
 
 /** For each of today's relations, its previous number or NONE. */

@@ -12,6 +12,9 @@ export const ATTRIBUTE_CHANNELS = 8;
 /** Course -> attribute nodes, with each edge's channel as its relation. */
 export type Attributes = Required<Csr>;
 
+/** The attribute channel of each relation of the data, and that of keywords if they are used. */
+export type Channels = { channels: Uint32Array; wordChannel?: Uint32Array };
+
 export type Shortcuts = {
   targets: Lists;
   strengths: Float32Array;
@@ -29,7 +32,7 @@ export interface ShortcutSettings {
 
 type Builder = { builder: Handle<'shortcutBuilder'> };
 
-const weighAttributes = operation<{ catalogue: Catalogue; channels: Uint32Array }, Attributes>(
+const weighAttributes = operation<{ catalogue: Catalogue } & Channels, Attributes>(
   'courseAttributes',
 );
 const openBuilder = operation<{ catalogue: Catalogue; attributes: Attributes } & ShortcutSettings, Builder>(
@@ -44,9 +47,8 @@ export const searchShortcuts = operation<
   Lists
 >('searchShortcuts');
 
-/** `channels` has one for each relation of the data. */
-export function courseAttributes(catalogue: Catalogue, channels: Uint32Array): Attributes {
-  return share(weighAttributes({ catalogue, channels }));
+export function courseAttributes(catalogue: Catalogue, channels: Uint32Array, wordChannel?: Uint32Array): Attributes {
+  return share(weighAttributes({ catalogue, channels, wordChannel }));
 }
 
 export function buildShortcuts(

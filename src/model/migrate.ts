@@ -1,7 +1,10 @@
 // The one step that brings a model file of any released format up to today's.
 import type { Lists } from '../core/ragged.js';
 import type { TensorFile } from '../core/safetensors.js';
-import { sharedArray } from '../core/tensors.js';
+import { range, sharedArray } from '../core/tensors.js';
+import { indexWords } from '../data/catalogue.js';
+import { textAt, textCount, type Ids, type Texts } from '../data/texts.js';
+import { WordBagBuilder, type Words } from '../data/words/bags.js';
 import type { ReadRules } from '../data/reader/options.js';
 import { loadMethod } from '../methods/registry.js';
 import type { ModelFile, ModelInfo } from './stored.js';
@@ -12,7 +15,7 @@ interface Format1 {
     info: Omit<ModelInfo, 'rules'> & { selection?: ReadRules['options'] };
     rules: Pick<ModelFile['metadata'], 'prerequisite' | 'minLearners'> & { ordered: boolean };
   };
-  tensors: Omit<ModelFile['tensors'], 'catalogue'> & {
+  tensors: Omit<ModelFile['tensors'], 'catalogue' | 'words'> & {
     catalogue: Pick<ModelFile['tensors']['catalogue'], 'views' | 'facts' | 'popular' | 'retired'> &
       Record<'histories' | 'takers', Lists>;
   };
@@ -26,6 +29,13 @@ function positionsOf({ offsets, values }: Lists): Float64Array {
     for (let row = offsets[learner - 1]; row < end; row++) positions[row] = row - end;
   }
   return positions;
+}
+
+function wordsOfNames(names: Texts, learners: Ids): Words {
+  const bags = new WordBagBuilder();
+  const courses = range(textCount(names));
+  for (const course of courses) bags.addText(course, textAt(names, course));
+  return bags.finish(courses, learners, new Set());
 }
 
 function fromFormat1({ metadata, tensors }: Format1): ModelFile {
@@ -45,6 +55,7 @@ function fromFormat1({ metadata, tensors }: Format1): ModelFile {
     outcomes: sharedArray(Uint8Array, histories.values.length),
     positions: ordered ? positionsOf(histories) : undefined,
   };
+  const { words, wordBags } = wordsOfNames(tensors.names, tensors.learners);
   return {
     metadata: {
       info: { ...info, rules: { options: selection, kinds: {} } },
@@ -55,11 +66,14 @@ function fromFormat1({ metadata, tensors }: Format1): ModelFile {
     },
     tensors: {
       ...tensors,
+      words,
       catalogue: {
         ...catalogue,
         enrolments,
         learnersOf: takers,
         listed,
+        wordBags,
+        ...indexWords({ words, wordBags }),
         numbers: sharedArray(Float64Array, 0),
       },
     },

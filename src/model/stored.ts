@@ -48,6 +48,7 @@ export interface ModelFile {
   tensors: {
     learners: Ids;
     names: Texts;
+    words: Ids;
     types: Record<string, Ids>;
     catalogue: Omit<Catalogue, keyof Scalars | 'histories' | 'failed' | 'ordered'>;
     method?: Tensors;
@@ -57,13 +58,13 @@ export interface ModelFile {
 export const MODEL_FORMAT: FileFormat = { kind: 'model', version: 2 };
 
 function fileOf({ info, vocabulary, catalogue, tensors }: StoredModel): ModelFile {
-  const { learners, names, types, relations, numericColumns } = vocabulary;
+  const { learners, names, words, types, relations, numericColumns } = vocabulary;
   const { prerequisite, minLearners, histories, failed, ordered, ...arrays } = catalogue;
   const ids = Object.fromEntries(types.map((type, i) => [i, type.ids]));
   const typeNames = types.map(({ name }) => name);
   return {
     metadata: { info, types: typeNames, relations, numericColumns, prerequisite, minLearners },
-    tensors: { learners, names, types: ids, catalogue: arrays, method: tensors },
+    tensors: { learners, names, words, types: ids, catalogue: arrays, method: tensors },
   };
 }
 
@@ -91,7 +92,7 @@ function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
   if (!isTable(arrays.catalogue.enrolments)) throw new TypeError('enrolments');
   return {
     info,
-    vocabulary: { learners: arrays.learners, names: arrays.names, types, relations, numericColumns },
+    vocabulary: { learners: arrays.learners, names: arrays.names, words: arrays.words, types, relations, numericColumns },
     catalogue: {
       ...arrays.catalogue,
       ...enrolmentFields(arrays.catalogue.enrolments),
@@ -115,8 +116,8 @@ function isTexts({ bytes, offsets }: Texts): boolean {
 
 /** What JavaScript relies on. The addon checks the catalogue's and the method's arrays when it opens them. */
 function isConsistent({ info, vocabulary, catalogue }: StoredModel): boolean {
-  const { learners, names, types, relations } = vocabulary;
-  const tables = [learners, ...types.map(({ ids }) => ids)];
+  const { learners, names, words, types, relations } = vocabulary;
+  const tables = [learners, words, ...types.map(({ ids }) => ids)];
   return (
     [info.method, ...types.map(({ name }) => name), ...relations.map(({ name }) => name)].every(
       (name) => typeof name === 'string',

@@ -15,6 +15,7 @@ constexpr size_t kMostCompared = 160;
 
 struct Attribute {
   uint32_t holders, node, channel;
+  float weight = 0;  // of a keyword
 
   bool operator<(const Attribute& other) const {
     return std::tie(holders, node, channel) < std::tie(other.holders, other.node, other.channel);
@@ -35,35 +36,42 @@ void list_attributes(const Catalogue& catalogue, Ids channels, uint32_t course, 
   out.erase(std::unique(out.begin(), out.end(), same_node), out.end());
 }
 
+void add_keywords(const Catalogue& catalogue, uint32_t channel, uint32_t course, std::vector<Attribute>& out) {
+  for (uint32_t at = catalogue.keywords.offsets[course]; at < catalogue.keywords.offsets[course + 1]; ++at) {
+    const auto node = static_cast<uint32_t>(catalogue.nodes() + catalogue.keywords.values[at]);
+    out.push_back({0, node, channel, catalogue.keyword_weights[at]});
+  }
+}
+
 void append_rarest(Span<const Attribute> rarest_first, size_t courses, OwnedGraph& graph) {
-  const size_t first = graph.tails.size();
-  std::array<size_t, kAttributeChannels> kept{};
-  for (const auto [holders, node, channel] : rarest_first) {
-    if (kept[channel] == kMostPerChannel) continue;
-    ++kept[channel];
+  std::array<size_t, kAttributeChannels> counts{}, kept{};
+  for (const Attribute& attribute : rarest_first) ++counts[attribute.channel];
+  for (const auto [holders, node, channel, weight] : rarest_first) {
+    if (weight == 0 && kept[channel]++ >= kMostPerChannel) continue;
+    const float rarity = std::log((courses + 1.0f) / holders) / std::log(courses + 1.0f);
+    const auto peers = static_cast<float>(std::min(counts[channel], kMostPerChannel));
     graph.tails.push_back(node);
     graph.relations.push_back(channel);
-    graph.weights.push_back(std::log((courses + 1.0f) / holders) / std::log(courses + 1.0f));
-  }
-  for (size_t edge = first; edge < graph.tails.size(); ++edge) {
-    graph.weights[edge] /= std::sqrt(static_cast<float>(kept[graph.relations[edge]]));
+    graph.weights.push_back(weight == 0 ? rarity / std::sqrt(peers) : weight);
   }
   graph.offsets.push_back(graph.tails.size());
 }
 
 }  // namespace
 
-OwnedGraph course_attributes(const Catalogue& catalogue, Ids channels) {
+OwnedGraph course_attributes(const Catalogue& catalogue, Ids channels, uint32_t word_channel) {
   std::vector<Attribute> attributes;
-  std::vector<uint32_t> holders(catalogue.nodes());
+  std::vector<uint32_t> holders(catalogue.nodes_and_keywords());
   for (uint32_t course = 0; course < catalogue.courses(); ++course) {
     list_attributes(catalogue, channels, course, attributes);
+    if (word_channel != kNone) add_keywords(catalogue, word_channel, course, attributes);
     for (const Attribute& attribute : attributes) ++holders[attribute.node];
   }
   OwnedGraph graph;
   graph.offsets.push_back(0);
   for (uint32_t course = 0; course < catalogue.courses(); ++course) {
     list_attributes(catalogue, channels, course, attributes);
+    if (word_channel != kNone) add_keywords(catalogue, word_channel, course, attributes);
     for (Attribute& attribute : attributes) attribute.holders = holders[attribute.node];
     std::erase_if(attributes, [](const Attribute& attribute) { return attribute.holders < 2; });
     std::sort(attributes.begin(), attributes.end());
@@ -79,7 +87,7 @@ OwnedLists attribute_holders(const Catalogue& catalogue, const Graph& attributes
     by_rank.values.insert(by_rank.values.end(), own.begin(), own.end());
     by_rank.end_list();
   }
-  OwnedLists holders = transpose(by_rank.view(), catalogue.nodes());
+  OwnedLists holders = transpose(by_rank.view(), catalogue.nodes_and_keywords());
   for (uint32_t& rank : holders.values) rank = catalogue.popular[rank];
   return holders;
 }
@@ -89,7 +97,7 @@ AlikeSearch::AlikeSearch(const Catalogue& catalogue, const Graph& attributes, Li
       attributes_(attributes),
       holders_(holders),
       others_(catalogue.courses()),
-      own_weights_(catalogue.nodes()) {}
+      own_weights_(catalogue.nodes_and_keywords()) {}
 
 void AlikeSearch::gather_holders(uint32_t course) {
   others_.clear();

@@ -22,6 +22,11 @@ struct Catalogue {
   Ids first_run;  // course -> the first of its runs
   Lists runs;     // that first run -> all of them
 
+  // Course -> its most telling words, by ascending keyword. Keyword k is the node nodes() + k of a path.
+  Lists keywords;
+  Floats keyword_weights;  // parallel to keywords.values; a dot product of two courses' is their cosine
+  size_t keyword_count = 0;
+
   bool ordered = false;
   uint32_t prerequisite = kNone;  // the relation in `facts` from a course to one that it requires
   uint32_t min_learners = 3;      // a step that rests on fewer could identify them
@@ -29,6 +34,7 @@ struct Catalogue {
   size_t courses() const { return learners_of.size(); }
   size_t learners() const { return histories.size(); }
   size_t nodes() const { return facts.nodes(); }
+  size_t nodes_and_keywords() const { return nodes() + keyword_count; }
   bool is_course(uint32_t node) const { return node < courses(); }
   uint32_t enrolments(uint32_t course) const { return static_cast<uint32_t>(learners_of.length(course)); }
   Ids failed_by(uint32_t learner) const {

@@ -14,7 +14,7 @@ type Tied = Lists & { ties?: ArrayLike<number> };
 export type EncoderWeights = {
   /** Courses x dim. */
   vectors: Float32Array;
-  /** Each attribute node's part in them, kept for courses yet to come. */
+  /** Each attribute's and keyword's part in them, kept for courses yet to come. */
   attributes: Float32Array;
   decays: Float32Array;
   network: ResidualWeights;
@@ -48,7 +48,7 @@ export class Encoder {
     const { dim, hidden, dropout } = config;
     this.#decays = Float32Array.from(catalogue.ordered ? DECAYS : [1]);
     this.parameters = new Parameters(seed, 'encoder');
-    this.#nodes = this.parameters.table('nodes', catalogue.facts.offsets.length - 1, dim, normal(0.03));
+    this.#nodes = this.parameters.table('nodes', catalogue.facts.offsets.length - 1 + catalogue.keywords.words.length, dim, normal(0.03));
     const [inputs, linear] = [this.#decays.length * dim, meanOfPools(this.#decays.length, dim)];
     this.#network = residualNetwork(this.parameters, 'network', {
       inputs,

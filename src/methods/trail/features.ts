@@ -28,7 +28,7 @@ function featureTable(ordered: boolean): Record<string, Feature> {
   // A pool for the whole history, the recent courses, and the latest alone.
   const decays = ordered ? [1, 0.6, 0] : [1];
   const pool = [...Array(SHORTCUT_KINDS).fill(0.2), ...Array(ATTRIBUTE_CHANNELS).fill(0.3)];
-  const gains = [100, 300, 1000, 300, 100, 100, 100, 100, ...Array(ATTRIBUTE_CHANNELS).fill(20)];
+  const gains = [100, 300, 1000, 300, 100, 100, 100, 100, ...Array(ATTRIBUTE_CHANNELS - 1).fill(20), 8];
   const counted = { gain: 100, scale: 1 / 3 };
   return {
     paths: {

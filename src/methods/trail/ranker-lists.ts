@@ -7,7 +7,7 @@ import { WINDOW } from './features.js';
 import type { Histories } from '../../data/enrolments.js';
 import {
   asSet,
-  contextOf,
+  withoutCourse,
   historyAt,
   packHistories,
   setStart,
@@ -33,7 +33,7 @@ interface Question {
   amongCold?: boolean;
 }
 
-const SAMPLED = 12;
+const [SAMPLED, SAMPLED_COLD] = [12, 32];
 const MOST_TARGETS = 8;
 /** The share of learners who are also asked from one or two courses, as `similar` and a new learner ask. */
 const SHORT_SHARE = 0.08;
@@ -57,10 +57,11 @@ function questionsOf({ holdout, coldCourses }: RankerSplit, random: Random): Que
     questions.push({ history: whole, taken, targets });
     if (random.uniform() < SHORT_SHARE)
       questions.push({ history: shortened(whole, ordered, random), taken, targets });
-    const place = taken.findLastIndex((course) => isNew.has(course));
-    const history = place < 0 ? undefined : contextOf(whole, place, ordered);
-    if (history?.courses.length) {
-      questions.push({ history, taken, targets: taken.subarray(place, place + 1), amongCold: true });
+    // A cold course could have appeared at any time, so it is asked from all the rest.
+    const cold = taken.filter((course) => isNew.has(course));
+    if (cold.length > 0 && cold.length < taken.length) {
+      const history = cold.reduce((rest, course) => withoutCourse(rest, rest.courses.indexOf(course)), whole);
+      questions.push({ history, taken, targets: cold.subarray(-MOST_TARGETS), amongCold: true });
     }
   });
   return random.shuffle(questions);
@@ -110,7 +111,7 @@ export function rankerLists(
     const isRival = (course: number): boolean => !targets.includes(course) && !taken.includes(course);
     for (const target of targets) add(target, !reached.includes(target));
     for (const course of reached) if (isRival(course)) add(course, false);
-    for (let n = 0; n < SAMPLED; n++) {
+    for (let n = 0; n < (amongCold ? SAMPLED_COLD : SAMPLED); n++) {
       const course = amongCold
         ? coldCourses[random.below(coldCourses.length)]
         : drawCourse(catalogue, random);

@@ -17,9 +17,10 @@ export interface RankerSplit {
   catalogue: Catalogue;
 }
 
-const COLD_SHARE = 0.03;
+/** This many cold courses if that is within these shares of the catalogue. */
+const [ENOUGH_COLD, LEAST_COLD, MOST_COLD] = [100, 0.03, 0.1];
 /** Of all enrolments. Hiding a course with more would change what the rest look like. */
-const COLD_ENROLMENTS = 0.003;
+const COLD_ENROLMENTS = 0.01;
 
 function chooseColdCourses({ learnersOf }: Catalogue, attributes: Attributes, seed: number): Uint32Array {
   const suits = (course: number): boolean =>
@@ -28,7 +29,7 @@ function chooseColdCourses({ learnersOf }: Catalogue, attributes: Attributes, se
     listLength(learnersOf, course) <=
       Math.max(COLD_ENROLMENTS, 2 / listCount(learnersOf)) * learnersOf.values.length;
   const able = new Random(seed, 'newcomers').permutation(listCount(learnersOf)).filter(suits);
-  return able.slice(0, Math.round(COLD_SHARE * able.length));
+  return able.slice(0, Math.round(Math.min(Math.max(ENOUGH_COLD, LEAST_COLD * able.length), MOST_COLD * able.length)));
 }
 
 export function splitForRanker(

@@ -12,6 +12,8 @@ import type { Sources } from './sources.js';
 import { startingWeights } from './features.js';
 
 const LISTS_PER_STEP = 64;
+/** Small data gets more passes, to make up for epochs of fewer steps than this. */
+const [ENOUGH_STEPS, MOST_REPEATS] = [100, 3];
 
 const computeFeatures = operation<{
   catalogue: Catalogue;
@@ -88,8 +90,9 @@ export function trainRanker(
   const adam = new Adam([parameters], { learningRate: config.learningRate });
 
   const steps = Math.ceil(listCount(lists.courses) / LISTS_PER_STEP);
-  const total = config.epochs * steps;
-  for (const epoch of run.epochs(config.epochs, { parameters, adam })) {
+  const epochs = config.epochs * Math.min(Math.ceil(ENOUGH_STEPS / steps), MOST_REPEATS);
+  const total = epochs * steps;
+  for (const epoch of run.epochs(epochs, { parameters, adam })) {
     let sum = 0;
     for (const batch of new Random(run.seed, 'ranker', epoch).permutation(steps)) {
       adam.learningRate = config.learningRate * (1 - adam.steps / total);

@@ -4,8 +4,11 @@ import type { Run } from '../method.js';
 import { reportShare } from '../progress.js';
 import type { ResidualWeights } from '../residual-network.js';
 import type { EncoderWeights } from './encoder.js';
-import { buildShortcuts, type Attributes, type Shortcuts, type ShortcutSettings } from '../shortcuts.js';
+import { ATTRIBUTE_CHANNELS, buildShortcuts, type Attributes, type Channels, type Shortcuts, type ShortcutSettings } from '../shortcuts.js';
 import { courseFeatures, type SavedFeatures } from './features.js';
+
+/** Shared by all relations after the first few. The one after it is for keywords. */
+export const OTHER_CHANNEL = ATTRIBUTE_CHANNELS - 2;
 
 /** All that is counted and not learned. */
 export type Counts = {
@@ -17,8 +20,7 @@ export type Counts = {
 
 export type Sources = Counts & { encoder: EncoderWeights };
 
-/** `channels` holds the attribute channel of each relation, as the ranker learned them. */
-export type TrailWeights = Sources & { ranker: ResidualWeights; channels: Uint32Array };
+export type TrailWeights = Sources & Channels & { ranker: ResidualWeights };
 
 export function countSources(
   catalogue: Catalogue,

@@ -12,8 +12,8 @@ import { newFeatures } from './features.js';
 import { rankerLists } from './ranker-lists.js';
 import { trainRanker } from './ranker.js';
 import { splitForRanker, type RankerSplit } from './ranker-split.js';
-import { ATTRIBUTE_CHANNELS, courseAttributes } from '../shortcuts.js';
-import { countSources, type TrailWeights } from './sources.js';
+import { courseAttributes } from '../shortcuts.js';
+import { countSources, OTHER_CHANNEL, type TrailWeights } from './sources.js';
 import { trainEncoder } from './train-encoder.js';
 
 /** Large data needs fewer passes: about this many targets in all, but at least this many epochs. */
@@ -63,12 +63,13 @@ export async function trainTrail(input: Input, config: TrailConfig, run: Run): P
   await useBackend(run.backend);
   const { data, catalogue } = input;
   const channels = Uint32Array.from(data.relations, (_, relation) =>
-    Math.min(relation, ATTRIBUTE_CHANNELS - 1),
+    Math.min(relation, OTHER_CHANNEL),
   );
-  const attributes = courseAttributes(catalogue, channels);
+  const wordChannel = Uint32Array.of(OTHER_CHANNEL + 1);
+  const attributes = courseAttributes(catalogue, channels, wordChannel);
 
   const split = splitForRanker(input, attributes, config.ranker.learners, run.seed);
-  const encoderConfig = withinBudget(config.encoder, nodeCount(data));
+  const encoderConfig = withinBudget(config.encoder, nodeCount(data) + catalogue.keywords.words.length);
   const encoder = new Encoder(split.catalogue, attributes, encoderConfig, run.seed);
   const draft = await run.stage(() => draftEncoder(encoder, split, run));
   encoder.parameters.restore(draft.parameters); // a resumed run has skipped that stage
@@ -81,5 +82,6 @@ export async function trainTrail(input: Input, config: TrailConfig, run: Run): P
     encoder: refitted,
     ranker,
     channels,
+    wordChannel,
   };
 }

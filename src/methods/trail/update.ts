@@ -1,17 +1,17 @@
 // Counts everything again on today's data, and keeps the networks.
-import { courseCount, type Vocabulary } from '../../data/dataset.js';
+import { courseCount } from '../../data/dataset.js';
 import { NONE } from '../../core/tensors.js';
-import { remapRows, previousNodes, previousRelations, requireSameOrder } from '../remap.js';
+import { remapRows, previousKeywords, previousNodes, previousRelations, requireSameOrder } from '../remap.js';
 import type { Input, Previous, Run } from '../method.js';
 import type { TrailConfig } from './config.js';
 import type { EncoderWeights } from './encoder.js';
 import { ATTRIBUTE_CHANNELS, courseAttributes, type Attributes } from '../shortcuts.js';
-import { countSources, type TrailWeights } from './sources.js';
+import { countSources, OTHER_CHANNEL, type TrailWeights } from './sources.js';
 
 /** A course keeps its vector. A new one gets the sum of its attributes', as an untaken one does in training. */
 function remapEncoder(
   previous: Previous<TrailWeights>,
-  today: Vocabulary,
+  { data: today, catalogue }: Input,
   attributes: Attributes,
 ): EncoderWeights {
   const { encoder } = previous.tensors;
@@ -19,7 +19,8 @@ function remapEncoder(
   const [courses, previousCourses] = [courseCount(today), courseCount(previous.vocabulary)];
   const from = previousNodes(previous.vocabulary, today);
   const vectors = remapRows(encoder.vectors, dim, from.subarray(0, courses));
-  const attributeRows = from.subarray(courses).map((node) => (node === NONE ? NONE : node - previousCourses));
+  const keywords = previous.tensors.wordChannel ? previousKeywords(previous, { data: today, catalogue }) : [];
+  const attributeRows = Uint32Array.from([...from.subarray(courses), ...keywords], (node) => (node === NONE ? NONE : node - previousCourses));
   const parts = remapRows(encoder.attributes, dim, attributeRows);
   for (let course = 0; course < courses; course++) {
     if (from[course] !== NONE) continue;
@@ -40,16 +41,17 @@ export function updateTrail(
   run: Run,
 ): TrailWeights {
   requireSameOrder(previous.catalogue, catalogue);
-  const { ranker, features, channels: learned } = previous.tensors;
+  const { ranker, features, channels: learned, wordChannel } = previous.tensors;
   const channels = previousRelations(previous.vocabulary, data).map((relation) =>
-    relation === NONE ? ATTRIBUTE_CHANNELS - 1 : learned[relation],
+    relation === NONE ? (wordChannel ? OTHER_CHANNEL : ATTRIBUTE_CHANNELS - 1) : learned[relation],
   );
-  const attributes = courseAttributes(catalogue, channels);
-  const encoder = remapEncoder(previous, data, attributes);
+  const attributes = courseAttributes(catalogue, channels, wordChannel);
+  const encoder = remapEncoder(previous, { data, catalogue }, attributes);
   return {
     ...countSources(catalogue, attributes, features, config.shortcuts, run),
     encoder,
     ranker,
     channels,
+    wordChannel,
   };
 }

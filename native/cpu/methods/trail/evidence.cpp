@@ -12,7 +12,7 @@ Evidence::Evidence(const Catalogue& catalogue, const Shortcuts& shortcuts, const
     : shortcuts_(shortcuts),
       attributes_(attributes),
       decays_(decays),
-      held_(catalogue.nodes()),
+      held_(catalogue.nodes_and_keywords()),
       asked_(catalogue.courses()) {}
 
 void Evidence::prefetch_attributes(Ids courses) const {
