@@ -1,4 +1,4 @@
-// Rewrites docs/settings.md, and adds a fixture for each method that has none.
+// Rewrites docs/settings.md, and with --fixtures freezes today's model format: a file for each method that has none.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Model } from '../dist/index.js';
@@ -9,6 +9,7 @@ import { settingsPage } from './support/settings-page.js';
 import { SMALL_QUERIES, smallModel } from './support/small-models.js';
 
 writeFileSync(join(ROOT, 'docs/settings.md'), await settingsPage());
+if (!process.argv.includes('--fixtures')) process.exit();
 
 const folder = join(ROOT, `test/fixtures/models-${MODEL_FORMAT.version}`);
 mkdirSync(folder, { recursive: true });

@@ -6,6 +6,7 @@ import { fileError } from '../core/files.js';
 import { demo } from './demo.js';
 import { doctor } from './doctor.js';
 import { checkFlags } from './flags.js';
+import { forget } from './forget.js';
 import { importCommand } from './import.js';
 import { inspect } from './inspect.js';
 import { evaluate } from './evaluate.js';
@@ -25,6 +26,7 @@ const commands = [
   similar,
   evaluate,
   update,
+  forget,
   serve,
   worker,
   inspect,

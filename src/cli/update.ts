@@ -1,15 +1,13 @@
+import { READ_OPTIONS } from '../data/reader/options.js';
 import { UPDATE_OPTIONS } from '../jobs/options.js';
 import type { Model } from '../model/model.js';
 import { command } from './command.js';
-import { dataOptions, readDataArgument } from './data-options.js';
+import { dataOptions } from './data-options.js';
 import { flagsOf, optionsOf } from './flags.js';
 import { checkOutput, outOption, saveModel } from './model-output.js';
 import { warn } from './output/terminal.js';
 
 function warnOfLosses(before: Model, today: Model): void {
-  if (today.learners < before.learners / 2) {
-    warn('Most learners have left the model. If DATA held only the changes, update again with all of it.');
-  }
   const [had, has] = [before, today].map((model) =>
     model.share().vocabulary.relations.map(({ name }) => name),
   );
@@ -26,22 +24,23 @@ export const update = command({
       .positional('data', {
         type: 'string',
         demandOption: true,
-        describe: "Today's whole data, not the changes",
+        describe: "Today's whole data or, with --add, the changes",
       })
       .options({ ...outOption, ...flagsOf(UPDATE_OPTIONS), ...dataOptions }),
   async handler(args) {
     const { out } = args;
     const options = optionsOf(UPDATE_OPTIONS, args);
     const [{ update }, { load }, { withProgress }] = await Promise.all([
-      import('../jobs/train.js'),
+      import('../jobs/update.js'),
       import('../model/model.js'),
       import('./output/progress.js'),
     ]);
     await checkOutput(out, [args.data]);
     const model = await load(args.model, { threads: options.threads });
-    const { learners } = model.share().vocabulary;
-    const data = await readDataArgument(args.data, args, { ...model.info.rules, learners });
-    const today = await withProgress((onProgress) => update(model, data, { ...options, onProgress }));
+    const reading = { ...optionsOf(READ_OPTIONS, args, model.info.rules.options), onWarning: warn };
+    const today = await withProgress((onProgress) =>
+      update(model, args.data, { ...reading, ...options, onProgress }),
+    );
     warnOfLosses(model, today);
     await saveModel(today, out);
   },

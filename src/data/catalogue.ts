@@ -1,5 +1,5 @@
 import { operation } from '../engine/addon.js';
-import { buildCsr, type Csr, type Edges } from '../engine/csr.js';
+import { buildCsr, edgesOf, type Csr, type Edges } from '../engine/csr.js';
 import { listLength, type Lists } from '../core/ragged.js';
 import { range, share } from '../core/tensors.js';
 import {
@@ -9,6 +9,7 @@ import {
   type CourseColumns,
   type Dataset,
   type EnrolmentFields,
+  type Vocabulary,
 } from './dataset.js';
 import type { Words } from './words/bags.js';
 import { textCount } from './texts.js';
@@ -74,4 +75,16 @@ export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): 
     ...indexWords(data),
     ...findRuns(data),
   };
+}
+
+/** The data that a catalogue was made of, with the facts in no set order. */
+export function datasetOf(vocabulary: Vocabulary, catalogue: Catalogue, rules: Dataset['rules']): Dataset {
+  const { heads, relations, tails } = edgesOf(catalogue.facts);
+  const isForward = (_: number, fact: number): boolean => relations[fact] % 2 === 0;
+  const facts = {
+    heads: heads.filter(isForward),
+    relations: relations.filter(isForward).map((relation) => relation / 2),
+    tails: tails.filter(isForward),
+  };
+  return { ...vocabulary, ...catalogue, facts, rules };
 }

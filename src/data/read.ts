@@ -2,23 +2,22 @@
 import { accessOfFiles } from '../core/access.js';
 import { InputError } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
-import { sharedArray } from '../core/tensors.js';
-import { enrolmentFields, type CourseColumns, type Dataset } from './dataset.js';
-import type { ReadReport, FileReport } from './reader/report.js';
-import { readCourses, type Courses } from './reader/courses.js';
+import type { Dataset } from './dataset.js';
+import { readCourses } from './reader/courses.js';
+import { assemble, noCourseRows, type Draft } from './reader/draft.js';
 import { readEdges } from './reader/edges.js';
-import { readEnrolments } from './reader/enrolments.js';
-import { Facts, type Graph } from './reader/facts.js';
+import { readEnrolments, requireEnrolments } from './reader/enrolments.js';
+import { Facts } from './reader/facts.js';
 import { removeRareConcepts } from './reader/filters.js';
-import { buildEnrolments } from './reader/histories.js';
 import { Kinds } from './reader/kinds.js';
 import { LearnerIds } from './reader/learner-ids.js';
 import { Lookalikes } from './reader/lookalikes.js';
-import { READ_OPTIONS, type ReadOptions, type ReadRules } from './reader/options.js';
+import { READ_OPTIONS, type ReadOptions } from './reader/options.js';
 import { cycleWarnings } from './reader/prerequisites.js';
-import { openSource, type DataSource, type Tables } from './reader/source.js';
-import { readViews } from './reader/views.js';
-import { packTexts, textAt, textCount, type Ids } from './texts.js';
+import type { FileReport } from './reader/report.js';
+import { NO_ENROLMENTS, openSource, type DataRows, type DataSource } from './reader/source.js';
+import { ViewRows } from './reader/views.js';
+import { allTexts, textAt, textCount } from './texts.js';
 
 export type { Row } from './cells.js';
 export type { ReadOptions } from './reader/options.js';
@@ -32,110 +31,88 @@ export interface Reading {
   warnings: string[];
 }
 
-/** What a model remembers of an earlier reading, which stands in place of judging anew. */
-export interface Known extends ReadRules {
-  /** The model's learners, so that their ids are caught in a file that does not enrol them. */
-  learners?: Ids;
+/** The model that the data is read for. What it remembers stands in place of judging anew. */
+export interface Earlier extends Pick<Dataset, 'rules' | 'learners' | 'types'> {
+  /** Whether the files hold only changes, so that any of them may be missing or empty. */
+  isDelta: boolean;
+  /** Adds what the model knows. */
+  complete(draft: Draft): void;
 }
 
-type CourseFields = CourseColumns & Pick<Dataset, 'names' | 'numericColumns'>;
+/** The data, with a report of what became of each file's rows and columns. */
+export async function readSource(
+  source: string | Partial<DataRows>,
+  options: ReadOptions = {},
+  earlier?: Earlier,
+): Promise<Reading> {
+  const { onWarning, ...chosen } = checkOptions('reading', READ_OPTIONS, options);
+  const isDelta = earlier?.isDelta ?? false;
+  const warnings: string[] = [];
+  const tables = await openSource(source, isDelta, (message) => warnings.push(message), options.encoding);
+  const paths = Object.values(tables).flatMap((table) =>
+    table === NO_ENROLMENTS ? [] : (table.paths ?? table.name),
+  );
 
-interface GraphReading extends Graph, CourseFields {
-  reports: (ReadReport | undefined)[];
-  /** Warnings of facts that were taken out. */
-  removals: string[];
-}
-
-function describeCourses(places: Uint32Array, courses?: Courses): CourseFields {
-  const names = new Array<string>(places.length).fill('');
-  const retired = sharedArray(Uint8Array, places.length);
-  const listed = sharedArray(Uint8Array, places.length);
-  courses?.names.forEach((name, course) => {
-    names[places[course]] = name;
-    listed[places[course]] = 1;
-  });
-  courses?.retired.forEach((course) => (retired[places[course]] = 1));
-  const numericColumns = [...(courses?.numbers.keys() ?? [])].sort();
-  const numbers = sharedArray(Float64Array, numericColumns.length * places.length).fill(NaN);
-  numericColumns.forEach((name, column) => {
-    const start = column * places.length;
-    courses?.numbers.get(name)?.forEach((number, course) => (numbers[start + places[course]] = number));
-  });
-  return { names: packTexts(names), retired, listed, numericColumns, numbers };
-}
-
-/** Reads the courses and the edges. */
-async function readGraph(
-  tables: Tables,
-  facts: Facts,
-  kinds: Kinds,
-  options: ReadOptions,
-): Promise<GraphReading> {
+  const facts = new Facts();
+  if (earlier?.isDelta) for (const id of allTexts(earlier.types[0].ids)) facts.courseIds.add(id);
+  const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options, earlier?.rules);
+  if (!isDelta) requireEnrolments(enrolments);
   const enrolled = facts.courseIds.ids.length;
+  const learners = new LearnerIds(enrolments.learnerIds.ids, earlier?.learners);
+  const kinds = new Kinds(options, learners, earlier?.rules);
   // Edges come first, since a column whose type they use is kept whatever it holds.
   const edges = tables.edges && (await readEdges(tables.edges, facts));
   kinds.settleTypes(facts);
   const courses = tables.courses && (await readCourses(tables.courses, facts, kinds, options));
-  if (courses?.names.size && ![...courses.names.keys()].some((course) => course < enrolled)) {
+  if (!isDelta && courses?.names.size && ![...courses.names.keys()].some((course) => course < enrolled)) {
     courses.report.warn(
       'nobody is enrolled in any of its courses. Check that both files write ids alike, leading zeros too.',
     );
   }
+  const views = new ViewRows();
+  if (tables.views) await views.read(tables.views, options.userColumn);
+
+  const reports = [enrolments.report, courses?.report, edges, views.report].filter(
+    (report) => report !== undefined,
+  );
+  const empty =
+    typeof source === 'string' && !isDelta && reports.find(({ summary }) => summary.columns.length === 0);
+  if (empty) throw new InputError(`${empty.summary.file} is empty. Export it again, or remove it.`);
+
   const removals = [
     ...kinds.removeLearners(facts),
     ...(options.minConceptCourses ? removeRareConcepts(facts, options.minConceptCourses) : []),
   ];
-  const graph = facts.finish();
-  return {
-    ...graph,
-    ...describeCourses(graph.coursePlaces, courses),
-    reports: [courses?.report, edges],
-    removals,
+  const draft: Draft = {
+    facts,
+    enrolments,
+    courses: courses ?? noCourseRows(),
+    views,
+    rules: { options: chosen, ...kinds.record(), ...enrolments.rules },
+    access: typeof source === 'string' ? await accessOfFiles(paths) : undefined,
   };
-}
+  earlier?.complete(draft);
+  const data = assemble(draft);
 
-/** The data, with a report of what became of each file's rows and columns. `known` is from an earlier reading. */
-export async function readSource(
-  source: DataSource,
-  options: ReadOptions = {},
-  known?: Known,
-): Promise<Reading> {
-  checkOptions('reading', READ_OPTIONS, options);
-  const warnings: string[] = [];
-  const tables = await openSource(source, (message) => warnings.push(message), options.encoding);
-  const facts = new Facts();
-  const enrolments = await readEnrolments(tables.enrolments, facts.courseIds, options, known?.outcomes);
-  const learners = new LearnerIds(enrolments.learnerIds.ids, known?.learners);
-  const kinds = new Kinds(options, learners, known?.kinds);
-  const { coursePlaces, reports, removals, ...graph } = await readGraph(tables, facts, kinds, options);
-  const built = buildEnrolments(enrolments, coursePlaces, options.minEnrolments);
-  const offsets = sharedArray(Uint32Array, built.enrolments.offsets.length);
-  const { onWarning, ...chosen } = options;
-  const data: Dataset = {
-    ...graph,
-    learners: built.learners,
-    ...enrolmentFields(built.enrolments),
-    views: { offsets, values: sharedArray(Uint32Array, 0) },
-    rules: { options: chosen, kinds: kinds.record(), outcomes: enrolments.outcomeRules },
-  };
-  const paths = Object.values(tables).flatMap((table) => table.paths ?? table.name);
-  if (typeof source === 'string') data.access = await accessOfFiles(paths);
-  const viewed = tables.views && (await readViews(tables.views, data, options.userColumn));
-  if (viewed) data.views = viewed.views;
-
-  const all = [enrolments.report, ...reports, viewed?.report].filter((report) => report !== undefined);
-  const empty = typeof source === 'string' && all.find(({ summary }) => summary.columns.length === 0);
-  if (empty) throw new InputError(`${empty.summary.file} is empty. Export it again, or remove it.`);
-  warnings.push(...all.flatMap((report) => report.warnings), ...removals);
+  warnings.push(...reports.flatMap((report) => report.warnings), ...removals);
   warnings.push(...learners.warnings, ...cycleWarnings(data));
   for (const { name, ids } of data.types) {
     warnings.push(...new Lookalikes(textCount(ids), (i) => textAt(ids, i)).warnings(name));
   }
   for (const warning of warnings) onWarning?.(warning);
-  return { data, files: all.map(({ summary }) => summary), paths, warnings };
+  return { data, files: reports.map(({ summary }) => summary), paths, warnings };
 }
+
+const origins = new WeakMap<Dataset, DataSource>();
 
 /** Reads a data folder, one enrolments file, or rows in memory. Throws an InputError for what it cannot read. */
 export async function readData(source: DataSource, options?: ReadOptions): Promise<Dataset> {
-  return (await readSource(source, options)).data;
+  const { data } = await readSource(source, options);
+  origins.set(data, source);
+  return data;
+}
+
+/** What `readData` made it from. */
+export function originOf(data: Dataset): DataSource | undefined {
+  return origins.get(data);
 }

@@ -32,6 +32,10 @@ export function textAt(texts: Texts, i: number): string {
   return bufferOf(texts).toString('utf8', texts.offsets[i], texts.offsets[i + 1]);
 }
 
+export function allTexts(texts: Texts): string[] {
+  return Array.from({ length: textCount(texts) }, (_, i) => textAt(texts, i));
+}
+
 /** FNV-1a over UTF-16 units. Saved models depend on it. */
 export function hash(id: string): number {
   let state = 0x811c9dc5;

@@ -1,4 +1,4 @@
-// What train() and update() take.
+// What train(), update() and forget() take.
 import { boolean, callback, kind, oneOf, string, whole, type Given } from '../core/options.js';
 import { threads } from '../engine/options.js';
 import type { Progress } from '../methods/method.js';
@@ -11,7 +11,11 @@ export const JOB_OPTIONS = {
   signal: kind<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal),
 };
 
-export const UPDATE_OPTIONS = { ...JOB_OPTIONS };
+export const UPDATE_OPTIONS = {
+  add: { ...boolean, description: 'The data holds only new or changed rows, of any of the files' },
+  allowRemovals: { ...boolean, description: 'Go on even if over 5% of the known enrolments would go' },
+  ...JOB_OPTIONS,
+};
 
 export const TRAIN_OPTIONS = {
   method: {
@@ -43,5 +47,6 @@ export const TRAIN_OPTIONS = {
   ...JOB_OPTIONS,
 };
 
+export type JobOptions = Given<typeof JOB_OPTIONS>;
 export type UpdateOptions = Given<typeof UPDATE_OPTIONS>;
 export type TrainOptions = Given<typeof TRAIN_OPTIONS>;

@@ -1,5 +1,5 @@
-// Training and updating as the library offers them: in a worker thread.
-import type { Dataset, Vocabulary } from '../data/dataset.js';
+// Training as the library offers it: in a worker thread.
+import type { Dataset } from '../data/dataset.js';
 import { threadCount } from '../engine/addon.js';
 import { reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
@@ -7,13 +7,13 @@ import { checkOptions } from '../core/options.js';
 import { Model } from '../model/model.js';
 import type { StoredModel } from '../model/stored.js';
 import { CheckpointFile } from './checkpoint.js';
-import { TRAIN_OPTIONS, UPDATE_OPTIONS, type TrainOptions, type UpdateOptions } from './options.js';
+import { TRAIN_OPTIONS, type JobOptions, type TrainOptions } from './options.js';
 import { runTask } from './pool.js';
 import type { TrainInput, TrainMessage } from './train-task.js';
 
-async function inWorker(
+export async function inWorker(
   input: TrainInput,
-  options: UpdateOptions,
+  options: JobOptions,
   file?: CheckpointFile,
 ): Promise<StoredModel> {
   const diskFault = new AbortController();
@@ -31,12 +31,8 @@ async function inWorker(
   }
 }
 
-function checkData(data: Dataset): void {
-  if (!data?.histories) reject('data', 'what readData() resolves to', data);
-}
-
 export async function train(data: Dataset, options: TrainOptions = {}): Promise<Model> {
-  checkData(data);
+  if (!data?.histories) reject('data', 'what readData() resolves to', data);
   const {
     method,
     config = {},
@@ -54,28 +50,4 @@ export async function train(data: Dataset, options: TrainOptions = {}): Promise<
   const file = checkpoint ? new CheckpointFile(checkpoint, data, settings) : undefined;
   const progress = file && { checkpointSeconds, resume: await file.open(resume) };
   return Model.open(await inWorker({ ...input, ...progress }, options, file), { threads: options.threads });
-}
-
-function describesCourses({ relations, names }: Vocabulary, retired: Uint8Array): boolean {
-  return relations.length > 0 || names.bytes.length > 0 || retired.includes(1);
-}
-
-/** A new model of today's whole data, with `model`'s networks and options. `model` itself does not change. */
-export async function update(model: Model, data: Dataset, options: UpdateOptions = {}): Promise<Model> {
-  if (!(model instanceof Model)) reject('model', 'what train() or load() resolves to', model);
-  checkData(data);
-  checkOptions('update', UPDATE_OPTIONS, options);
-  const previous = model.share();
-  // Retired courses would come back, and every name and attribute would be lost.
-  if (
-    describesCourses(previous.vocabulary, previous.catalogue.retired) &&
-    !describesCourses(data, data.retired)
-  ) {
-    throw new InputError(
-      'The model has a catalogue of courses, and this data has enrolments alone. Give the whole data folder, or train a new model.',
-    );
-  }
-  const { threads = model.options.threads } = options;
-  const today = await inWorker({ data, previous, options: { threads: threadCount(threads) } }, options);
-  return Model.open(today, { ...model.options, threads });
 }

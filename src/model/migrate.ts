@@ -3,7 +3,7 @@ import type { Lists } from '../core/ragged.js';
 import type { TensorFile } from '../core/safetensors.js';
 import { range, sharedArray } from '../core/tensors.js';
 import { indexWords } from '../data/catalogue.js';
-import { textAt, textCount, type Ids, type Texts } from '../data/texts.js';
+import { allTexts, textAt, textCount, type Ids, type Texts } from '../data/texts.js';
 import { WordBagBuilder, type Words } from '../data/words/bags.js';
 import type { ReadRules } from '../data/reader/options.js';
 import { loadMethod } from '../methods/registry.js';
@@ -31,11 +31,11 @@ function positionsOf({ offsets, values }: Lists): Float64Array {
   return positions;
 }
 
-function wordsOfNames(names: Texts, learners: Ids): Words {
+function wordsOfNames(names: Texts, learners: Ids, hidden: Set<number>): Words {
   const bags = new WordBagBuilder();
   const courses = range(textCount(names));
-  for (const course of courses) bags.addText(course, textAt(names, course));
-  return bags.finish(courses, learners, new Set());
+  for (const course of courses) bags.add(course, textAt(names, course));
+  return bags.finish(courses, courses.length, allTexts(learners), hidden);
 }
 
 function fromFormat1({ metadata, tensors }: Format1): ModelFile {
@@ -55,10 +55,11 @@ function fromFormat1({ metadata, tensors }: Format1): ModelFile {
     outcomes: sharedArray(Uint8Array, histories.values.length),
     positions: ordered ? positionsOf(histories) : undefined,
   };
-  const { words, wordBags } = wordsOfNames(tensors.names, tensors.learners);
+  const hidden = new Set<number>();
+  const { words, wordBags } = wordsOfNames(tensors.names, tensors.learners, hidden);
   return {
     metadata: {
-      info: { ...info, rules: { options: selection, kinds: {} } },
+      info: { ...info, rules: { options: selection, kinds: {}, hiddenIds: [...hidden] } },
       types: metadata.types,
       relations: metadata.relations,
       numericColumns: [],

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -117,13 +117,18 @@ test('update refuses enrolments without their catalogue', () => {
   assertFails(['update', model, join(data, 'enrolments.csv'), '--out', model], /enrolments alone/);
 });
 
-test('update warns of data that looks like the changes alone', async () => {
-  const changes = join(folder, 'changes');
+test('update keeps the old file when the data looks like the changes alone, and forget needs no data', async () => {
+  const [changes, path] = [join(folder, 'changes'), join(folder, 'changed.model')];
   await writeData(changes, school({ learners: 10 }));
+  copyFileSync(model, path);
+  assertFails(['update', path, changes, '--out', path], /would remove \d+ of .*--add.*--allow-removals/);
+  assert.ok(readFileSync(path).equals(readFileSync(model)));
+  assert.match(kgtrail('update', path, changes, '--add', '--out', path).stderr, /, 120 learners/);
   assert.match(
-    kgtrail('update', model, changes, '--out', join(folder, 'few')).stderr,
-    /Most learners have left/,
+    kgtrail('forget', path, '--user', 'learner-1', '--user', 'learner-2', '--out', path).stderr,
+    /, 118 learners/,
   );
+  assert.match(kgtrail('update', path, changes, '--allow-removals', '--out', path).stderr, /, 10 learners/);
 });
 
 test('bad input gets one message, and the old model stays', () => {

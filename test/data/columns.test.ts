@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { wholeData } from '../../dist/data/changes/today.js';
 import { inspect } from '../../dist/data/inspect.js';
 import { readData, readSource, type ReadOptions, type Row } from '../../dist/data/read.js';
 import { writeData } from '../../dist/data/write.js';
@@ -167,12 +168,12 @@ test("a file of changes is read by the model's kinds, as the whole file was", as
   ];
   const whole = await readData({ enrolments, courses });
   const changes = { enrolments: [{ user: 'u2', course: 'C' }], courses: [{ ...courses[2], year: 2024 }] };
-  const { data } = await readSource(changes, {}, whole.rules);
+  const data = await wholeData(whole, changes, {});
   const facts = plainData(whole).facts.filter((fact) => fact.startsWith('course:C'));
   assert.equal([plainData(data).facts, [...data.numbers]], [facts, [1200, 0.5, 2024]]);
   assert.equal(data.rules.kinds, { ...whole.rules.kinds, year: 'number' });
-  const chosen = await readSource(changes, { columnKinds: { stuff: 'attribute' } }, whole.rules);
-  assert.ok(plainData(chosen.data).facts.includes('course:C stuff stuff:Knots, Wind'));
+  const chosen = await wholeData(whole, changes, { columnKinds: { stuff: 'attribute' } });
+  assert.ok(plainData(chosen).facts.includes('course:C stuff stuff:Knots, Wind'));
 });
 
 test('arrays are written so that their commas and brackets read back as they were', () => {

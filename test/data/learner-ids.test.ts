@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { wholeData } from '../../dist/data/changes/today.js';
 import { readSource, type DataRows } from '../../dist/data/read.js';
 import { folderOf, plainData } from '../support/plain-data.js';
 import { kgtrail } from '../support/scratch.js';
@@ -66,15 +67,14 @@ test('a type of the edges file is judged and remembered too', async () => {
     ...{ tail_type: 'guide', tail },
   }));
   const { data } = await readSource({ ...rowsOf(['amy_b'], 'name', []), edges });
-  const later = await readSource({ ...rowsOf(['cy_d'], 'name', []), edges }, {}, data.rules);
-  assert.equal([data.rules.kinds.guide, data.relations, later.data.relations], ['learners', [], []]);
+  const later = await wholeData(data, { ...rowsOf(['cy_d'], 'name', []), edges }, {});
+  assert.equal([data.rules.kinds.guide, data.relations, later.relations], ['learners', [], []]);
 });
 
 test("a known column that now holds the model's learners is caught", async () => {
   const { data } = await readSource(rowsOf(['amy_b'], 'helper', ['Ann Lee']));
-  const known = { ...data.rules, learners: data.learners };
-  const later = await readSource(rowsOf(['cy_d'], 'helper', ['amy_b', 'zed_k']), {}, known);
-  assert.equal([data.rules.kinds.helper, later.data.rules.kinds.helper], ['attribute', 'learners']);
+  const later = await wholeData(data, rowsOf(['cy_d'], 'helper', ['amy_b', 'zed_k']), {});
+  assert.equal([data.rules.kinds.helper, later.rules.kinds.helper], ['attribute', 'learners']);
 });
 
 test("update does not show a learner's id once that learner has left", () => {

@@ -19,10 +19,11 @@ async function read(columns: Cells, options: ReadOptions = {}, known?: OutcomeRu
     ...Object.fromEntries(Object.entries(columns).map(([heading, cells]) => [heading, cells[row]])),
   }));
   const table = memoryTable('enrolments', rows);
-  const { outcomes, outcomeRules, report } = await readEnrolments(table, new Numbering(), options, known);
+  const earlier = { options, kinds: {}, outcomes: known };
+  const { outcomes, rules, report } = await readEnrolments(table, new Numbering(), options, earlier);
   return {
     letters: Array.from(outcomes, (outcome) => 'tfn'[outcome]).join(''),
-    rules: outcomeRules,
+    rules: rules.outcomes,
     warnings: report.warnings.filter((warning) => !warning.includes('never taken')),
   };
 }

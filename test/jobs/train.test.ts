@@ -75,7 +75,7 @@ test('an update keeps the wording that the model was opened with', async () => {
 test('networks are not updated with data that has gained or lost its order', async () => {
   for (const method of ['trail', 'hhcor']) {
     const model = await Model.open(await smallModel(method));
-    const today = { ...data, ordered: !model.share().catalogue.ordered };
+    const today = await readData(school({ learners: 60, courses: 20, ordered: false }));
     await assertRefused(() => update(model, today), /a time or position column/);
   }
 });

@@ -3,6 +3,7 @@ import { bareName, isBlank, parseFlag, quote } from '../cells.js';
 import { LIMITS, pastLimit } from '../limits.js';
 import { locating, type Table } from '../tables/table.js';
 import { CourseColumns } from './course-columns.js';
+import type { CourseRows } from './draft.js';
 import type { Facts } from './facts.js';
 import { COURSE, missingColumns, preferring, typeName, type Column, type Columns } from './headings.js';
 import { findIdHeading } from './id-column.js';
@@ -13,17 +14,7 @@ import { addPrerequisites } from './prerequisites.js';
 import type { ReadReport } from './report.js';
 import { readRows, type Start } from './rows.js';
 
-/** What the courses file says besides facts, by each course's number in `facts.courseIds`. */
-export interface Courses {
-  report: ReadReport;
-  /** Of every course that has a row. */
-  names: Map<number, string>;
-  /** Plain text of at most 2,000 characters, from every column of the kind `text`. */
-  descriptions: Map<number, string>;
-  retired: Set<number>;
-  /** By column. NaN, or past the end, where a course has none. */
-  numbers: Map<string, Float64Array>;
-}
+export type Courses = CourseRows & { report: ReadReport };
 
 type Role = 'course' | 'name' | 'retired' | 'prerequisite';
 
@@ -82,6 +73,19 @@ function isRemark(cells: string[], place: number, facts: Facts): boolean {
   return isAlone && /\s|^[^\p{L}\p{N}]+$/u.test(cells[place]) && facts.courseIds.find(cells[place]) === NONE;
 }
 
+function columnsIn({ summary: { columns } }: ReadReport): CourseRows['has'] {
+  const has = (use: RegExp): boolean => columns.some(({ takenAs = '' }) => use.test(takenAs));
+  const relations = columns.map(({ heading, takenAs }) =>
+    takenAs === 'prerequisite' ? takenAs : typeName(heading),
+  );
+  return {
+    names: has(/^name$/),
+    descriptions: has(/^description$/),
+    retired: has(/^(whether .* )?retired$/),
+    relations: new Set(relations.map((name) => name.toLowerCase())),
+  };
+}
+
 export async function readCourses(
   table: Table,
   facts: Facts,
@@ -132,6 +136,7 @@ export async function readCourses(
     names,
     descriptions,
     retired,
+    has: columnsIn(report),
     numbers: further?.numbers ?? new Map<string, Float64Array>(),
   };
 }

@@ -7,7 +7,7 @@ import type { ReadReport } from './report.js';
 import { Growing } from './growing.js';
 import { COURSE, POSITION, TIME, USER, type Columns } from './headings.js';
 import { Numbering } from './numbering.js';
-import type { OutcomeRules, ReadOptions } from './options.js';
+import type { ReadOptions, ReadRules } from './options.js';
 import { isFlag } from './outcome-words.js';
 import { OutcomeColumns } from './outcomes.js';
 import { PositionColumn } from './positions.js';
@@ -19,7 +19,7 @@ export interface EnrolmentRows extends EnrolmentColumns {
   report: ReadReport;
   learnerIds: Numbering;
   learners: Uint32Array;
-  outcomeRules: OutcomeRules;
+  rules: Pick<ReadRules, 'outcomes' | 'dateOrder'>;
 }
 
 /** Headings with some addition that only their own system knows, such as `start_time_DI`. */
@@ -114,21 +114,21 @@ function warnOfTraps(
   }
 }
 
-/** `known` is how the outcomes of an earlier file were judged. */
+/** `known` is how an earlier file was read. */
 export async function readEnrolments(
   table: Table,
   courseIds: Numbering,
   options: ReadOptions,
-  known?: OutcomeRules,
+  known?: ReadRules,
 ): Promise<EnrolmentRows> {
   const learnerIds = new Numbering();
   const [learners, courses] = [new Growing(Uint32Array), new Growing(Uint32Array)];
-  const times = new TimeColumn(options.dateOrder);
+  const times = new TimeColumn(options.dateOrder, known?.dateOrder);
   const positions = new PositionColumn();
   let outcomes: OutcomeColumns | undefined;
 
   const report = await readRows(table, enrolmentColumns(options), (at, report) => {
-    const own = (outcomes = new OutcomeColumns(report, at.outcome, options, known));
+    const own = (outcomes = new OutcomeColumns(report, at.outcome, options, known?.outcomes));
     return (cells, line) => {
       learners.push(learnerIds.add(cells[at.user]));
       courses.push(courseIds.add(cells[at.course]));
@@ -137,23 +137,25 @@ export async function readEnrolments(
       own.add(cells, line);
     };
   });
-  if (!outcomes || learners.length === 0) {
-    const reasons = report.summary.notes.map(({ reason }) => reason).join(' or ');
-    const fault = reasons ? `has only rows with ${reasons}` : 'is empty';
-    throw new InputError(
-      `${table.name} ${fault}. It needs a row with a user and a course for each enrolment.`,
-    );
-  }
   const place = (line: number): string => placeIn(table, line);
   const enrolments = {
     report,
     learnerIds,
     learners: learners.items,
     courses: courses.items,
-    outcomes: outcomes.finish(courses.length, place),
-    outcomeRules: outcomes.rules,
+    outcomes: outcomes?.finish(courses.length, place) ?? new Uint8Array(),
     ...orderOf(times, positions, place, report),
+    rules: { outcomes: outcomes?.rules ?? known?.outcomes, dateOrder: times.usual },
   };
   warnOfTraps(enrolments, courseIds, options);
   return enrolments;
+}
+
+export function requireEnrolments({ learners, report: { summary } }: EnrolmentRows): void {
+  if (learners.length > 0) return;
+  const reasons = summary.notes.map(({ reason }) => reason).join(' or ');
+  const fault = reasons ? `has only rows with ${reasons}` : 'is empty';
+  throw new InputError(
+    `${summary.file} ${fault}. It needs a row with a user and a course for each enrolment.`,
+  );
 }

@@ -21,7 +21,10 @@ export interface FactGroup {
   tails: Growing<Uint32Array>;
 }
 
-export type Graph = Pick<Dataset, 'types' | 'relations' | 'facts'> & { coursePlaces: Uint32Array };
+export type Graph = Pick<Dataset, 'types' | 'relations' | 'facts'> & {
+  coursePlaces: Uint32Array;
+  courseCount: number;
+};
 
 /** Every fact, sorted by head, relation and tail, without repeats or self-loops. The groups name nodes. */
 function distinctEdges(groups: FactGroup[], relationNames: string[], nodes: number): Edges {
@@ -102,19 +105,18 @@ export class Facts {
     return heads.length - kept;
   }
 
-  /** Every course is a node, and every value that some fact names. */
-  #numberNodes(): { types: NodeType[]; nodesOf: Map<string, Uint32Array> } {
+  #numberNodes(knownCourses: Uint8Array): { types: NodeType[]; nodesOf: Map<string, Uint32Array> } {
     const types: NodeType[] = [];
     const nodesOf = new Map<string, Uint32Array>();
     let first = 0;
     for (const name of new Set(['course', ...[...this.types.keys()].sort()])) {
-      const used = new Uint8Array(this.idsOf(name).ids.length).fill(Number(name === 'course'));
+      const used = name === 'course' ? knownCourses : new Uint8Array(this.idsOf(name).ids.length);
       for (const { headType, tailType, heads, tails } of this.groups) {
         if (headType === name) heads.items.forEach((head) => (used[head] = 1));
         if (tailType === name) tails.items.forEach((tail) => (used[tail] = 1));
       }
       const { ids, places } = this.idsOf(name).sort((number) => used[number] === 1);
-      if (textCount(ids) === 0) continue;
+      if (textCount(ids) === 0 && name !== 'course') continue;
       types.push({ name, first, ids });
       nodesOf.set(
         name,
@@ -125,10 +127,10 @@ export class Facts {
     return { types, nodesOf };
   }
 
-  /** Call it once, last: it renumbers the groups in place. */
-  finish(): Graph {
+  /** The nodes are the courses marked here and all that a fact names. It renumbers the groups in place. */
+  finish(knownCourses: Uint8Array): Graph {
     const groups = this.groups.filter(({ heads }) => heads.length > 0);
-    const { types, nodesOf } = this.#numberNodes();
+    const { types, nodesOf } = this.#numberNodes(knownCourses);
     // `partOf` and `partof` are one relation, under the spelling that sorts first.
     const spellings = groups
       .map(({ relation }) => relation)
@@ -150,6 +152,7 @@ export class Facts {
       relations: names.map((name) => ({ name, directed: directed.has(name) })),
       facts: distinctEdges(groups, names, nodes),
       coursePlaces: nodesOf.get('course') as Uint32Array,
+      courseCount: textCount(types[0].ids),
     };
   }
 }

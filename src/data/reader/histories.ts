@@ -28,6 +28,7 @@ function distinctRows(table: EnrolmentRows, courseCount: number): Lists {
     const rows = listAt(grouped, learner);
     sortRows(rows, compare);
     for (const row of rows) {
+      if (outcomes[row] === Outcome.notTaken) continue;
       const rival = standing[courses[row]];
       if (rival === NONE || learners[rival] !== learner || outcomes[row] < outcomes[rival]) {
         standing[courses[row]] = row;

@@ -5,8 +5,8 @@ import { expectationOf } from './column-kinds.js';
 import type { Facts } from './facts.js';
 import { removeValues } from './filters.js';
 import { typeName } from './headings.js';
-import type { LearnerIds } from './learner-ids.js';
-import { COLUMN_KINDS, type ColumnKind, type ReadOptions } from './options.js';
+import { hashOfId, type LearnerIds } from './learner-ids.js';
+import { COLUMN_KINDS, type ColumnKind, type ReadOptions, type ReadRules } from './options.js';
 
 const REMEDY = 'If they only look alike, name it in --keep-columns.';
 
@@ -21,17 +21,18 @@ export class Kinds {
   readonly #known: Map<string, ColumnKind>;
   readonly #remembered: Map<string, ColumnKind>;
   readonly #learners: LearnerIds;
+  readonly #hidden: Set<number>;
   /** By type, the values that are a learner's id. */
-  readonly #strays = new Map<string, Set<string>>();
+  readonly #idValues = new Map<string, Set<string>>();
   /** The columns and types that were found to hold learners today. */
   readonly #found = new Set<string>();
 
-  constructor(options: ReadOptions, learners: LearnerIds, remembered: Readonly<Record<string, string>> = {}) {
+  constructor(options: ReadOptions, learners: LearnerIds, earlier?: Pick<ReadRules, 'kinds' | 'hiddenIds'>) {
     const { columnKinds = {}, keepColumns = [], ignoreColumns = [] } = options;
     this.#chosen = new Map(Object.entries(columnKinds).map(([name, kind]) => [keyOf(name), kind]));
     for (const name of ignoreColumns) this.#chosen.set(keyOf(name), 'ignored');
     this.#kept = new Set(keepColumns.map(keyOf));
-    const known = Object.entries(remembered).filter((entry): entry is [string, ColumnKind] =>
+    const known = Object.entries(earlier?.kinds ?? {}).filter((entry): entry is [string, ColumnKind] =>
       COLUMN_KINDS.includes(entry[1] as ColumnKind),
     );
     this.#known = new Map(known);
@@ -39,6 +40,7 @@ export class Kinds {
     const judged = known.filter(([, kind]) => kind !== 'empty' && kind !== 'ignored');
     this.#remembered = new Map(judged.map(([name, kind]) => [keyOf(name), kind]));
     this.#learners = learners;
+    this.#hidden = new Set(earlier?.hiddenIds);
   }
 
   /** Whether the model or the edges file has this column or type. */
@@ -76,10 +78,13 @@ export class Kinds {
       const isLikelyChance = kind === 'text' || this.#remembered.has(keyOf(name));
       const expected = expectationOf(name) ?? (isLikelyChance ? 'other things' : undefined);
       const { isColumn, ids } = this.#learners.search(values, expected);
+      if (this.#hidden.size > 0)
+        for (const value of values) if (this.#hidden.has(hashOfId(value))) ids.add(value);
       if (isColumn && !this.chosen(name)) {
         kind = 'learners';
         this.#found.add(name);
-      } else if (ids.size > 0) this.#strays.set(name, new Set([...(this.#strays.get(name) ?? []), ...ids]));
+      } else if (ids.size > 0)
+        this.#idValues.set(name, new Set([...(this.#idValues.get(name) ?? []), ...ids]));
     }
     this.#known.set(name, kind);
     return kind;
@@ -102,9 +107,9 @@ export class Kinds {
       (name) => `Left out ${quote(name)}, which holds learners' ids, since a path could show them. ${REMEDY}`,
     );
     for (const [type, { ids }] of facts.types) {
-      const [isAll, strays] = [this.#known.get(type) === 'learners', this.#strays.get(type)];
-      if (type === 'course' || (!isAll && !strays)) continue;
-      const unwanted = ids.map((id) => isAll || (strays?.has(id) ?? false));
+      const [isAll, idValues] = [this.#known.get(type) === 'learners', this.#idValues.get(type)];
+      if (type === 'course' || (!isAll && !idValues)) continue;
+      const unwanted = ids.map((id) => isAll || (idValues?.has(id) ?? false));
       const removed = removeValues(facts, type, unwanted);
       if (isAll || removed === 0) continue;
       warnings.push(
@@ -115,7 +120,11 @@ export class Kinds {
   }
 
   /** For a model to remember. */
-  record(): Record<string, ColumnKind> {
-    return Object.fromEntries([...this.#known].sort(([a], [b]) => (a < b ? -1 : 1)));
+  record(): Pick<ReadRules, 'kinds' | 'hiddenIds'> {
+    const found = [...this.#idValues.values()].flatMap((values) => [...values].map(hashOfId));
+    return {
+      kinds: Object.fromEntries([...this.#known].sort(([a], [b]) => (a < b ? -1 : 1))),
+      hiddenIds: [...this.#hidden, ...found],
+    };
   }
 }

@@ -1,5 +1,5 @@
 // Tells where the catalogue holds learners' ids, which a reason must never show.
-import { textAt, textCount, type Ids } from '../texts.js';
+import { hash, textAt, textCount, type Ids } from '../texts.js';
 import { Lookalikes } from './lookalikes.js';
 
 /** With the `.0` that a column of floats gives it. */
@@ -15,6 +15,11 @@ export interface Findings {
   isColumn: boolean;
   /** The values to leave out even if it is not. */
   ids: Set<string>;
+}
+
+/** All that a model keeps of an id that it found in the catalogue. */
+export function hashOfId(id: string): number {
+  return hash(id.toLowerCase());
 }
 
 export class LearnerIds {

@@ -75,4 +75,8 @@ export interface ReadRules {
   /** The ColumnKind of each column of the courses file and each type of the edges file, by its name. */
   kinds: Record<string, string>;
   outcomes?: OutcomeRules;
+  /** The order that its dates were found to have, for a later file in which no date settles it. */
+  dateOrder?: DateOrder;
+  /** Hashes of the words and values that were learners' ids, which stay out after those learners have left. */
+  hiddenIds?: number[];
 }

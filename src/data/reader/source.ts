@@ -38,13 +38,17 @@ export const PARTS: Record<Part, RegExp> = {
   views: /^views$/i,
 };
 
-function openRows(rows: DataRows): Tables {
+/** Stands for the enrolments that a delta need not have. */
+export const NO_ENROLMENTS = memoryTable('enrolments', []);
+
+function openRows(rows: Partial<DataRows>, isDelta: boolean): Tables {
   const tables: Partial<Tables> = {};
   for (const [key, value] of Object.entries(rows)) {
     const part = (Object.keys(PARTS) as Part[]).find((name) => PARTS[name].test(key));
     if (!part) throw new InputError(`Unknown table ${key}. Data has ${Object.keys(PARTS).join(', ')}.`);
     if (value !== undefined) tables[part] = memoryTable(key, value);
   }
+  if (isDelta) tables.enrolments ??= NO_ENROLMENTS;
   if (!tables.enrolments)
     throw new InputError('The data needs enrolments: an array of { user, course } rows.');
   return tables as Tables;
@@ -76,13 +80,14 @@ async function openNamed(
   return name === undefined ? undefined : openTable(name, encoding);
 }
 
-async function openFolder(folder: string, warn: Warn, encoding?: string): Promise<Tables> {
+async function openFolder(folder: string, isDelta: boolean, warn: Warn, encoding?: string): Promise<Tables> {
   const tables: Partial<Tables> = {};
   for (const part of Object.keys(PARTS) as Part[]) {
     const table = await openNamed(folder, PARTS[part], warn, encoding);
     if (table) tables[part] = table;
   }
   if (tables.enrolments) return tables as Tables;
+  if (isDelta && Object.keys(tables).length > 0) return { ...tables, enrolments: NO_ENROLMENTS };
   // The folder may itself be the enrolments, in parts.
   const own = await partsInside(folder);
   const isNamed =
@@ -95,9 +100,17 @@ async function openFolder(folder: string, warn: Warn, encoding?: string): Promis
   );
 }
 
-export async function openSource(source: DataSource, warn: Warn, encoding?: string): Promise<Tables> {
-  if (typeof source === 'object' && source !== null && !Array.isArray(source)) return openRows(source);
+export async function openSource(
+  source: string | Partial<DataRows>,
+  isDelta: boolean,
+  warn: Warn,
+  encoding?: string,
+): Promise<Tables> {
+  if (typeof source === 'object' && source !== null && !Array.isArray(source))
+    return openRows(source, isDelta);
   if (typeof source !== 'string') throw new InputError('Data must be a path, or { enrolments: [...rows] }.');
-  if (await isFolder(source)) return openFolder(source, warn, encoding);
-  return { enrolments: await openTable(source, encoding) };
+  if (await isFolder(source)) return openFolder(source, isDelta, warn, encoding);
+  const table = await openTable(source, encoding);
+  const part = (Object.keys(PARTS) as Part[]).find((name) => tableNamed(PARTS[name])(basename(source)));
+  return isDelta && part ? { enrolments: NO_ENROLMENTS, [part]: table } : { enrolments: table };
 }

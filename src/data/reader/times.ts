@@ -104,7 +104,11 @@ export class TimeColumn {
   #hasDayNumbers = false;
   #hasDates = false;
 
-  constructor(order?: DateOrder) {
+  /** `usual` is taken where no date settles the order, and is then the order that was found. */
+  constructor(
+    order?: DateOrder,
+    public usual?: DateOrder,
+  ) {
     this.#orders = order ? [order] : DATE_ORDERS;
     this.#evidence = `--date-order is ${order}`;
   }
@@ -155,7 +159,9 @@ export class TimeColumn {
     const [first, last] = [spread(this.#firstFields), spread(this.#lastFields)];
     const yearsLast = first >= last + 10 || first + last === 0;
     const orders = this.#orders.filter((order, i) => i === 0 || order !== 'year-first' || !yearsLast);
-    if (orders.length === 1 || !this.#doubtful) return orders[0];
+    if (!this.#doubtful) return orders[0];
+    if (orders.length === 1) return (this.usual = orders[0]);
+    if (this.usual && this.#orders.includes(this.usual)) return this.usual;
     throw new InputError(
       `${place(this.#doubtful.line)}: the date ${quote(this.#doubtful.cell)} is ambiguous, and no other settles it. ` +
         `Say which with ${orders.map((order) => `--date-order ${order}`).join(' or ')}.`,

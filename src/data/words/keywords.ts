@@ -31,7 +31,8 @@ export function inverseFrequency(coursesOf: Lists, word: number, courses: number
 export function chooseKeywords({ words: ids, wordBags: bags }: Words, coursesOf: Lists): Keywords {
   const courses = listCount(bags);
   const rarities = new Float32Array(listCount(coursesOf)).map(
-    (_, word) => inverseFrequency(coursesOf, word, courses) * (textAt(ids, word).includes(' ') ? PHRASE_WEIGHT : 1),
+    (_, word) =>
+      inverseFrequency(coursesOf, word, courses) * (textAt(ids, word).includes(' ') ? PHRASE_WEIGHT : 1),
   );
   const offsets = new Uint32Array(courses + 1);
   const [values, weights] = [new Growing(Uint32Array), new Growing(Float32Array)];

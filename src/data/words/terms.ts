@@ -36,7 +36,9 @@ export class TermSplitter {
       for (const word of this.#tokens(chunk)) {
         if (word?.isTerm) terms.push(word.text);
         if (word && before && word.text !== before.text && this.#pairs(before, word)) {
-          terms.push(before.text + (UNSPACED.test(before.text) && UNSPACED.test(word.text) ? '' : ' ') + word.text);
+          terms.push(
+            before.text + (UNSPACED.test(before.text) && UNSPACED.test(word.text) ? '' : ' ') + word.text,
+          );
         }
         before = word;
       }
@@ -55,7 +57,8 @@ export class TermSplitter {
     if (this.#known.size === MOST_REMEMBERED) this.#known.clear();
     tokens = [];
     for (const { segment, index, isWordLike } of this.#segmenter.segment(chunk)) {
-      const sign = /^(\+\+|#)/.exec(chunk.slice(index + segment.length, index + segment.length + 2))?.[0] ?? '';
+      const sign =
+        /^(\+\+|#)/.exec(chunk.slice(index + segment.length, index + segment.length + 2))?.[0] ?? '';
       if (isWordLike) tokens.push(tokenOf(segment + sign));
       else if (segment !== '-' || chunk.length === 1) tokens.push(null);
     }

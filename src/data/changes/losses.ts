@@ -1,0 +1,54 @@
+// Keeps a cut-off export, or a delta given as the whole, from emptying a model.
+import { InputError } from '../../core/errors.js';
+import { NONE } from '../../core/tensors.js';
+import { courseCount, learnerCount, type Dataset } from '../dataset.js';
+import { formatCount } from '../limits.js';
+import { findId, textAt } from '../texts.js';
+
+/** More than this share is refused, if it is also more than a few learners' enrolments, or a few courses. */
+const MOST_REMOVED = 0.05;
+const [FEW_LEARNERS, FEW_COURSES] = [3, 10];
+
+function refuse(lost: number, known: number, what: string): InputError {
+  return new InputError(
+    `This update would remove ${formatCount(lost)} of the model's ${formatCount(known)} ${what}, so nothing was changed. ` +
+      'Check that the export is whole. If it holds only new and changed rows, use --add (add, in the library). ' +
+      'If the removals are meant, use --allow-removals (allowRemovals).',
+  );
+}
+
+/** `courses` holds today's number of each earlier course. */
+function countLostEnrolments(earlier: Dataset, today: Dataset, courses: Uint32Array): number {
+  const [before, after] = [earlier.enrolments, today.enrolments];
+  const lastLearner = new Uint32Array(courseCount(today)).fill(NONE);
+  let kept = 0;
+  for (let learner = 0; learner < learnerCount(earlier); learner++) {
+    const now = findId(today.learners, textAt(earlier.learners, learner));
+    if (now === NONE) continue;
+    for (let row = after.offsets[now]; row < after.offsets[now + 1]; row++)
+      lastLearner[after.courses[row]] = now;
+    for (let row = before.offsets[learner]; row < before.offsets[learner + 1]; row++) {
+      const course = courses[before.courses[row]];
+      if (course !== NONE && lastLearner[course] === now) kept++;
+    }
+  }
+  return before.courses.length - kept;
+}
+
+export function refuseLosses(earlier: Dataset, today: Dataset): void {
+  const courses = new Uint32Array(courseCount(earlier)).map((_, course) =>
+    findId(today.types[0].ids, textAt(earlier.types[0].ids, course)),
+  );
+  const known = earlier.enrolments.courses.length;
+  const lost = countLostEnrolments(earlier, today, courses);
+  if (lost > known * Math.max(MOST_REMOVED, FEW_LEARNERS / learnerCount(earlier)))
+    throw refuse(lost, known, 'enrolments');
+
+  // These would stay on offer, with no name.
+  const bare = courses.filter(
+    (now, course) => earlier.listed[course] && now !== NONE && !today.listed[now] && !today.retired[now],
+  ).length;
+  const rows = earlier.listed.reduce((sum, listed) => sum + listed, 0);
+  if (bare > Math.max(MOST_REMOVED * rows, FEW_COURSES))
+    throw refuse(bare, rows, 'rows of the courses file, for courses that still have enrolments');
+}
