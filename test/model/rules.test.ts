@@ -84,9 +84,9 @@ for (const [method, config] of Object.entries(METHODS)) {
   });
 
   test('any page is that part of one long list, which repeats no course', () => {
-    const page = fc.record({ offset: fc.nat(110), k: fc.integer({ min: 1, max: 30 }) });
+    const page = fc.record({ offset: fc.nat(130), k: fc.integer({ min: 1, max: 30 }) });
     const property = fc.property(anyQuery, fc.array(page, { minLength: 3, maxLength: 3 }), (query, pages) => {
-      const whole = model.recommend({ ...query, k: 140 });
+      const whole = model.recommend({ ...query, k: 160 });
       assert.is(new Set(whole.map(({ course }) => course)).size, whole.length);
       for (const { offset, k } of [{ offset: 0, k: 10 }, ...pages]) {
         assert.equal(model.recommend({ ...query, offset, k }), whole.slice(offset, offset + k));

@@ -165,9 +165,12 @@ struct School {
     retired[3] = 1;
     learners = transpose(histories.view(), kCourses);
     facts = build_graph(kCourses + kTeachers, {heads, relations, tails, {}});
-    catalogue = {histories.view(), views.view(),
-                 learners.view(),  {facts.offsets, facts.tails, facts.relations, {}, 4},
-                 popular,          retired};
+    catalogue.histories = {histories.view(), {}};
+    catalogue.views = views.view();
+    catalogue.learners_of = learners.view();
+    catalogue.facts = {facts.offsets, facts.tails, facts.relations, {}, 4};
+    catalogue.popular = popular;
+    catalogue.retired = retired;
     catalogue.prerequisite = kRequires;
   }
 
@@ -178,6 +181,21 @@ struct School {
   std::vector<uint8_t> retired;
   Catalogue catalogue;
 };
+
+const Case kBlocks("why a course is blocked", [] {
+  const School school;
+  // 5 requires 4, and 8 requires 7. Course c has teacher c % 6.
+  const std::vector<uint32_t> history{5}, failed{6}, excluded{9}, teacher{School::kCourses + 1};
+  Allowed allowed;
+  allowed.reset(school.catalogue, history, failed, {{}, excluded, {{0, teacher, true}}, true});
+  using enum Block;
+  const Block blocks[] = {kNothing, kFilter, kPrerequisites, kRetired,       kSurpassed,
+                          kTaken,   kTaken,  kFilter,        kPrerequisites, kFilter};
+  for (uint32_t course = 0; course < std::size(blocks); ++course)
+    expect(allowed.blocked_by(course) == blocks[course], "course " + std::to_string(course));
+  for (uint32_t course = 0; course < School::kCourses; ++course)
+    expect(allowed(course) == (allowed.blocked_by(course) == kNothing), "the two tests disagree");
+});
 
 const Case kStar("StAR's lists and reasons, for new learners and under filters", [] {
   constexpr size_t kDim = 9;
@@ -204,12 +222,12 @@ const Case kStar("StAR's lists and reasons, for new learners and under filters",
   const std::vector<Query> queries{
       {7, {}, 3, 3, 0, {}},
       {8, {}, 15, 3, 0, {{}, barred, {}, false}},
-      {kNone, history, 100, 2, 0, {}},
+      {kNone, Ids(history), 100, 2, 0, {}},
       {9, {}, 5, 1, 0, {barred, {}, {}, false}},
       {10, {}, 4, 3, 0, {{}, barred, {teachers}, false}},
       {12, Ids(history), 10, 2, 0, {{}, {}, {priced}, false}, 15, {{{others}, 0.5}}},
       {11, {}, 30, 2, 0, {{}, {}, {}, true}},
-      {kNone, history, 30, 2, 0, {{}, barred, {teachers, others}, true}}};
+      {kNone, Ids(history), 30, 2, 0, {{}, barred, {teachers, others}, true}}};
   const StarRanker on_cpu(school.catalogue, model);
   const std::unique_ptr<Ranker> on_gpu = gpu::make_star_ranker(school.catalogue, model);
   const Recommendations cpu = Recommender(school.catalogue, on_cpu).recommend(queries);

@@ -13,8 +13,8 @@ struct Clause {
   uint32_t relation = kNone;
   Ids values;  // ascending
   bool negated = false;
-  Span<const double> numbers;             // by course, NaN where it has none; empty in a clause on a relation
-  Span<const double> ranges;              // the lowest and the highest number of each, ascending
+  Span<const double> numbers{};           // by course, NaN where it has none; empty in a clause on a relation
+  Span<const double> ranges{};            // the lowest and the highest number of each, ascending
   const NumericColumn* column = nullptr;  // the index of `numbers`, on the host
 
   // `facts` is the catalogue's.

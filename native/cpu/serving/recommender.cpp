@@ -15,9 +15,9 @@ namespace kgtrail {
 namespace {
 
 // A wider search finds other courses, so a search as wide as the list is long would make pages overlap.
-// Instead a list grows in rounds of fixed depth: 20 courses, then up to 100, 500 and so on, each round the
+// Instead a list grows in rounds of fixed depth: 20 courses, then up to 120, 720 and so on, each round the
 // best that a wider search adds. Neither `k` nor `offset` decides more than where to cut.
-constexpr size_t kFirstDepth = 20, kDeeper = 5;
+constexpr size_t kFirstDepth = 20, kDeeper = 6;
 // Diversity chooses among this many times the depth, and so starts less deep.
 constexpr size_t kDiversityPool = 5, kFirstDiverseDepth = 10;
 // A boost of no more courses than this brings them all into the search.

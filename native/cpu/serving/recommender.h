@@ -21,7 +21,7 @@ struct Query {
   float diversity = 0;
   Filter filter;
   size_t offset = 0;
-  std::vector<Boost> boosts;
+  std::vector<Boost> boosts{};
 };
 
 // Query q owns results offsets[q] up to offsets[q + 1]; result r owns paths reason_offsets[r] up to the next.
