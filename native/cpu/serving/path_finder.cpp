@@ -126,9 +126,12 @@ size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t cours
       std::rotate(chosen++, link, link + 1);
     }
   }
-  const size_t count = std::min(most, links.size());
-  for (size_t i = 0; i < count; ++i) links[i].add_to(paths);
-  return count;
+  const size_t first = paths.size();
+  for (size_t i = 0; i < links.size() && paths.size() < first + most; ++i) {
+    links[i].add_to(paths);
+    drop_if_padding(catalogue, paths, first);
+  }
+  return paths.size() - first;
 }
 
 bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, Paths& paths) {

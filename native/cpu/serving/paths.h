@@ -36,6 +36,10 @@ struct Paths {
   size_t size() const { return offsets.size() - 1; }
   Path operator[](size_t i) const { return Path(steps).subspan(offsets[i], offsets[i + 1] - offsets[i]); }
   void end_path() { offsets.push_back(static_cast<uint32_t>(steps.size())); }
+  void pop() {
+    offsets.pop_back();
+    steps.resize(offsets.back());
+  }
   void add(std::initializer_list<Step> path) {
     steps.insert(steps.end(), path);
     end_path();

@@ -18,6 +18,12 @@ bool exposes(size_t count, size_t group) { return group <= kSmallGroup && count 
 
 bool is_fact(uint32_t relation) { return relation < kFirstRelation; }
 
+// Courses come first among a node's neighbours.
+bool has_more_courses(const Catalogue& catalogue, uint32_t node, size_t than) {
+  const Ids neighbours = catalogue.facts.neighbours(node);
+  return neighbours.size() > than && catalogue.is_course(neighbours[than]);
+}
+
 }  // namespace
 
 double lift(const Catalogue& catalogue, uint32_t from, const Step& step) {
@@ -43,10 +49,7 @@ Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step)
 }
 
 bool sharing_tells(const Catalogue& catalogue, uint32_t node) {
-  const Ids neighbours = catalogue.facts.neighbours(node);
-  const size_t most = std::max(kFewCourses, (catalogue.courses() - 1) / 4);
-  // Courses come first among a node's neighbours.
-  return neighbours.size() <= most || !catalogue.is_course(neighbours[most]);
+  return !has_more_courses(catalogue, node, std::max(kFewCourses, (catalogue.courses() - 1) / 4));
 }
 
 bool path_tells(const Catalogue& catalogue, Path path) {
@@ -64,6 +67,15 @@ bool path_tells(const Catalogue& catalogue, Path path) {
     }
   }
   return true;
+}
+
+void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first) {
+  const size_t last = paths.size() - 1;
+  if (last == first || paths[last].size() != 3 || paths[last][1].node == kLearner) return;
+  const uint32_t via = paths[last][1].node;
+  bool pads = has_more_courses(catalogue, via, std::max<size_t>(10, catalogue.courses() / 10));
+  for (size_t i = first; i < last; ++i) pads |= paths[i][1].node == via;
+  if (pads) paths.pop();
 }
 
 bool may_count_learners(const Catalogue& catalogue, uint32_t course) {

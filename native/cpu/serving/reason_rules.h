@@ -31,6 +31,10 @@ bool sharing_tells(const Catalogue& catalogue, uint32_t node);
 // Whether every step tells. One through a learner is judged as the count of all who took both its courses.
 bool path_tells(const Catalogue& catalogue, Path path);
 
+// Takes back the last path unless it adds to its result's others, which start at `first`. It adds nothing if
+// it runs through a node that they name, or through one so common that it serves only for want of any other.
+void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first);
+
 // Whether a reason may say how many took the course.
 bool may_count_learners(const Catalogue& catalogue, uint32_t course);
 

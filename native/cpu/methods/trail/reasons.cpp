@@ -125,7 +125,10 @@ void TrailReasons::add(Ids history, uint32_t course, const TrailFeatures::Links&
   if (first == kKinds) return cite_bridge(course, paths);
   if (most <= 1) return;
   choose_more(first, most - 1);
-  for (const auto [source, kind] : more_) cite(*source, kind, course, paths);
+  const size_t first_path = paths.size() - 1;
+  for (const auto [source, kind] : more_) {
+    if (cite(*source, kind, course, paths)) drop_if_padding(catalogue_, paths, first_path);
+  }
 }
 
 }  // namespace kgtrail
