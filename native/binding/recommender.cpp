@@ -152,7 +152,7 @@ Work recommend(const Arguments& args) {
       return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets));
     }
     if (form == Form::kLines) return Result().set("bytes", writer.lines());
-    std::vector<std::string> texts = writer.texts();
+    std::vector<Utf16Texts> texts = writer.texts();
     return flat_result(std::move(lists)).set("texts", std::move(texts));
   };
 }

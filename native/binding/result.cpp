@@ -15,9 +15,16 @@ struct Converter {
   Napi::Value operator()(bool flag) const { return Napi::Boolean::New(env, flag); }
   Napi::Value operator()(const std::string& text) const { return Napi::String::New(env, text); }
 
-  Napi::Value operator()(std::vector<std::string> texts) const {
-    auto array = Napi::Array::New(env, texts.size());
-    for (uint32_t i = 0; i < texts.size(); ++i) array.Set(i, texts[i]);
+  Napi::Value operator()(std::vector<Utf16Texts> parts) const {
+    auto array = Napi::Array::New(env);
+    uint32_t count = 0;
+    for (const auto& [units, ends] : parts) {
+      for (size_t i = 0, begin = 0; i < ends.size(); begin = ends[i++]) {
+        // As a Value, since Set() would take a String through UTF-8 and back.
+        const Napi::Value text = Napi::String::New(env, units.data() + begin, ends[i] - begin);
+        array.Set(count++, text);
+      }
+    }
     return array;
   }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "binding/arguments.h"
+#include "core/texts.h"
 
 namespace kgtrail {
 
@@ -15,9 +16,9 @@ class Result {
  public:
   using Value =
       std::variant<double, bool, std::string, std::vector<float>, std::vector<double>, std::vector<uint8_t>,
-                   std::vector<int32_t>, std::vector<uint32_t>, std::vector<std::string>, Handle>;
+                   std::vector<int32_t>, std::vector<uint32_t>, std::vector<Utf16Texts>, Handle>;
 
-  // Numbers are doubles; a vector of them becomes a typed array.
+  // Numbers are doubles; a vector of them becomes a typed array. All the texts become one array of strings.
   Result&& set(const char* name, Value value) &&;
   void set(const char* name, Value value) &;
 

@@ -1,8 +1,6 @@
 #include "cpu/serving/list_writer.h"
 
 #include <cmath>
-#include <iterator>
-#include <numeric>
 
 #include "core/parallel.h"
 #include "cpu/serving/json.h"
@@ -12,55 +10,57 @@ namespace {
 
 constexpr size_t kGrain = 8;  // lists
 
-}  // namespace
-
-template <class Write>
-std::vector<std::string> ListWriter::write_each(Write write) const {
-  std::vector<std::string> written(queries.size());
-  parallel_for(queries.size(), kGrain, [&](Chunk chunk) {
-    std::string out;
-    for (size_t q = chunk.begin; q < chunk.end; ++q) {
-      out.clear();
-      write(q, out);
-      written[q] = out;
-    }
+// Calls write(q, part, scratch) for each list. The parts, end to end, are in the order of the lists.
+template <class Part, class Write>
+std::vector<Part> write_parts(size_t lists, Write write) {
+  std::vector<Part> parts(pieces(lists, kGrain));
+  parallel_for(lists, kGrain, [&](Chunk chunk) {
+    Part part;
+    std::string scratch;
+    for (size_t q = chunk.begin; q < chunk.end; ++q) write(q, part, scratch);
+    parts[chunk.begin / kGrain] = std::move(part);
   });
-  return written;
+  return parts;
 }
 
-// Calls visit(text, path). A result that no path leads to has one reason, with an empty path.
-template <class Visit>
-void ListWriter::for_each_reason(size_t q, size_t result, Visit visit) const {
-  if (queries[q].reasons == 0) return;
-  thread_local std::string text;
-  const size_t first = lists.reason_offsets[result], end = lists.reason_offsets[result + 1];
-  for (size_t path = first; path < std::max(end, first + 1); ++path) {
-    text.clear();
-    if (path < end) {
-      sentences.write(lists.paths[path], text);
-    } else {
-      sentences.write_pathless(lists.courses[result], personal && lists.reached[result], text);
-    }
-    visit(text, path < end ? lists.paths[path] : Path{});
+}  // namespace
+
+// A result that no path leads to has one reason, with an empty path.
+size_t ListWriter::reason_count(size_t q, size_t result) const {
+  return queries[q].reasons == 0
+             ? 0
+             : std::max(1u, lists.reason_offsets[result + 1] - lists.reason_offsets[result]);
+}
+
+Path ListWriter::write_sentence(size_t result, size_t reason, std::string& out) const {
+  if (lists.reason_offsets[result] == lists.reason_offsets[result + 1]) {
+    sentences.write_pathless(lists.courses[result], personal && lists.reached[result], out);
+    return {};
   }
+  const Path path = lists.paths[lists.reason_offsets[result] + reason];
+  sentences.write(path, out);
+  return path;
 }
 
 void ListWriter::write_list(size_t q, std::string& out) const {
+  std::string text;
   out += '[';
   for (size_t result = lists.offsets[q]; result < lists.offsets[q + 1]; ++result) {
-    if (out.back() != '[') out += ',';
+    if (result > lists.offsets[q]) out += ',';
     append_json(out, R"({"course":)", sentences.vocabulary.id(lists.courses[result]));
     append_json(out, R"(,"name":)", sentences.vocabulary.name(lists.courses[result]));
     append_json(out, R"(,"score":)", lists.scores[result]);
     if (!std::isnan(lists.boosts[result])) append_json(out, R"(,"boost":)", lists.boosts[result]);
     out += R"(,"reasons":[)";
-    for_each_reason(q, result, [&](std::string_view text, Path path) {
-      if (out.back() != '[') out += ',';
+    for (size_t reason = 0; reason < reason_count(q, result); ++reason) {
+      text.clear();
+      const Path path = write_sentence(result, reason, text);
+      if (reason > 0) out += ',';
       append_json(out, R"({"text":)", text);
       out += R"(,"path":[)";
       write_path(path, out);
       out += "]}";
-    });
+    }
     out += "]}";
   }
   out += ']';
@@ -87,36 +87,40 @@ void ListWriter::write_path(Path path, std::string& out) const {
   }
 }
 
-std::vector<std::string> ListWriter::json() const {
-  return write_each([&](size_t q, std::string& out) { write_list(q, out); });
+std::vector<Utf16Texts> ListWriter::json() const {
+  return write_parts<Utf16Texts>(queries.size(), [&](size_t q, Utf16Texts& part, std::string& list) {
+    list.clear();
+    write_list(q, list);
+    if (part.ends.empty()) part.units.reserve(std::min(kGrain, queries.size()) * list.size());
+    part.add(list);
+  });
 }
 
 std::vector<uint8_t> ListWriter::lines() const {
-  const std::vector<std::string> written = write_each([&](size_t q, std::string& out) {
+  const auto parts = write_parts<std::string>(queries.size(), [&](size_t q, std::string& out, std::string&) {
     const uint32_t learner = queries[q].learner;
     append_json(out, R"({"user":)", learner == kNone ? "" : sentences.vocabulary.learners[learner]);
     write_list(q, out.append(R"(,"recommendations":)"));
     out += "}\n";
   });
+  size_t size = 0;
+  for (const std::string& part : parts) size += part.size();
   std::vector<uint8_t> bytes;
-  bytes.reserve(std::accumulate(written.begin(), written.end(), size_t{0},
-                                [](size_t size, const std::string& line) { return size + line.size(); }));
-  for (const std::string& line : written) bytes.insert(bytes.end(), line.begin(), line.end());
+  bytes.reserve(size);
+  for (const std::string& part : parts) bytes.insert(bytes.end(), part.begin(), part.end());
   return bytes;
 }
 
-std::vector<std::string> ListWriter::texts() const {
-  std::vector<std::vector<std::string>> parts(pieces(queries.size(), kGrain));
-  parallel_for(queries.size(), kGrain, [&](Chunk chunk) {
-    for (size_t q = chunk.begin; q < chunk.end; ++q) {
-      for (size_t result = lists.offsets[q]; result < lists.offsets[q + 1]; ++result)
-        for_each_reason(q, result,
-                        [&](std::string_view text, Path) { parts[q / kGrain].emplace_back(text); });
+std::vector<Utf16Texts> ListWriter::texts() const {
+  return write_parts<Utf16Texts>(queries.size(), [&](size_t q, Utf16Texts& part, std::string& text) {
+    for (size_t result = lists.offsets[q]; result < lists.offsets[q + 1]; ++result) {
+      for (size_t reason = 0; reason < reason_count(q, result); ++reason) {
+        text.clear();
+        write_sentence(result, reason, text);
+        part.add(text);
+      }
     }
   });
-  std::vector<std::string> all;
-  for (auto& part : parts) std::ranges::move(part, std::back_inserter(all));
-  return all;
 }
 
 }  // namespace kgtrail

@@ -13,17 +13,15 @@ struct ListWriter {
   const Recommendations& lists;
 
   // Each list as JSON.stringify would give it.
-  std::vector<std::string> json() const;
+  std::vector<Utf16Texts> json() const;
   // A line of JSON for each learner and their list.
   std::vector<uint8_t> lines() const;
   // The text of each reason alone, for src/model/lists.ts to put in objects.
-  std::vector<std::string> texts() const;
+  std::vector<Utf16Texts> texts() const;
 
  private:
-  template <class Write>
-  std::vector<std::string> write_each(Write write) const;
-  template <class Visit>
-  void for_each_reason(size_t q, size_t result, Visit visit) const;
+  size_t reason_count(size_t q, size_t result) const;
+  Path write_sentence(size_t result, size_t reason, std::string& out) const;
   void write_list(size_t q, std::string& out) const;
   void write_path(Path path, std::string& out) const;
 };

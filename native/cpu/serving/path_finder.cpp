@@ -25,6 +25,9 @@ struct Link {
     return std::tie(tier, breadth, via.node, last.relation) <
            std::tie(other.tier, other.breadth, other.via.node, other.last.relation);
   }
+  bool tells(const Catalogue& catalogue) const {
+    return via.relation == kNone || sharing_tells(catalogue, via.node);
+  }
   // A fact is of one kind whichever way it is followed, and a step through a learner is of a count's.
   uint32_t kind() const { return (last.relation == kEnrolled ? kTakenWith : last.relation) / 2; }
 
@@ -37,7 +40,7 @@ struct Link {
   }
 };
 
-// Visits the direct facts between two courses, and every telling node that both have a fact with.
+// Visits the direct facts between two courses, and every node that both have a fact with.
 template <class Visit>
 void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t course, Visit visit) {
   const Graph& facts = catalogue.facts;
@@ -47,7 +50,6 @@ void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t co
     if (node == course) visit(Link{Tier::kDirectFact, 0, source, {}, {course, facts.relations[edge]}});
     while (back < facts.end(course) && facts.tails[back] < node) ++back;
     if (back == facts.end(course) || facts.tails[back] != node || node == course || node == source) continue;
-    if (!sharing_tells(catalogue, node)) continue;
     const Step via{node, facts.relations[edge]}, last{course, facts.relations[back] ^ 1};
     visit(Link{Tier::kAttribute, facts.degree(node), source, via, last});
   }
@@ -67,7 +69,9 @@ void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std
       *rival = std::min(*rival, link);
     }
   };
-  for_each_fact_link(catalogue, source, course, offer);
+  for_each_fact_link(catalogue, source, course, [&](const Link& link) {
+    if (link.tells(catalogue)) offer(link);
+  });
   const Step counted{course, kTakenWith, count_taken_with(catalogue, source, course)};
   const Telling telling = judge_count(catalogue, source, counted);
   if (telling != Telling::kNothing)
@@ -161,7 +165,9 @@ bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, 
 
 bool add_fact_path(const Catalogue& catalogue, uint32_t source, uint32_t course, Paths& paths) {
   Link best{Tier::kLift, kNone, kNone, {}, {}};
-  for_each_fact_link(catalogue, source, course, [&](const Link& link) { best = std::min(best, link); });
+  for_each_fact_link(catalogue, source, course, [&](const Link& link) {
+    if (link < best && link.tells(catalogue)) best = link;
+  });
   if (best.source == kNone) return false;
   best.add_to(paths);
   return true;

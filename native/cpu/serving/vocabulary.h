@@ -2,24 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
-#include <string_view>
-#include <vector>
 
+#include "core/texts.h"
 #include "cpu/serving/paths.h"
 
 namespace kgtrail {
-
-// Text i is the UTF-8 from offsets[i] up to offsets[i + 1].
-struct Texts {
-  Span<const uint8_t> bytes;
-  Ids offsets;
-
-  size_t size() const { return offsets.size() - 1; }
-  std::string_view operator[](size_t i) const {
-    return {reinterpret_cast<const char*>(bytes.data()) + offsets[i], offsets[i + 1] - offsets[i]};
-  }
-};
 
 struct Vocabulary {
   struct Type {
