@@ -5,8 +5,9 @@ import { findNode, findRelation } from '../../dist/data/dataset.js';
 import { buildLists } from '../../dist/core/ragged.js';
 import { NONE } from '../../dist/core/tensors.js';
 import { explanationQuality } from '../../dist/evaluation/explanations.js';
+import { weakReasons, type Path } from '../../dist/evaluation/weak-reasons.js';
 import { readData } from '../../dist/index.js';
-import { TAKEN_WITH } from '../../dist/methods/recommender.js';
+import { ENROLLED, LEARNER, TAKEN_NEXT, TAKEN_WITH } from '../../dist/methods/recommender.js';
 import { assertClose } from '../support/numbers.js';
 
 const [A, B, C, W, X, Y, Z] = [0, 1, 2, 3, 4, 5, 6];
@@ -77,6 +78,34 @@ test('each measure is what was worked out on paper', () => {
     Object.values(expected),
   );
   assert.equal(pathTypes, { teacher: 0.5, taken_with: 0.25 });
+});
+
+test('each kind of weak reason is caught', async () => {
+  // Of 200 learners, 0 to 39 took a, and each other course has the range of learners shown.
+  const ranges = { a: [0, 40], b: [20, 60], c: [31, 71], d: [0, 10], e: [38, 70], f: [0, 200] };
+  const enrolments = Object.entries(ranges).flatMap(([course, [first, end]]) =>
+    Array.from({ length: end - first }, (_, i) => ({ user: `u${first + i}`, course })),
+  );
+  const catalogue = catalogueOf(await readData({ enrolments }));
+  const step = (to: number, relation = TAKEN_WITH, count = 0) => ({
+    nodes: [0, to],
+    relations: [relation],
+    counts: [count],
+  });
+  const through = (to: number) => ({
+    nodes: [0, LEARNER, to],
+    relations: [ENROLLED, ENROLLED],
+    counts: [0, 0],
+  });
+  const weak = (...paths: Path[]) => weakReasons(catalogue, paths);
+  for (const path of [step, through]) {
+    assert.equal(
+      [1, 2, 3, 4, 5].flatMap((to) => weak(path(to))),
+      [false, true, true, true, true],
+    );
+  }
+  assert.equal(weak(step(1, TAKEN_NEXT, 10), step(1), through(1)), [false, true, true]);
+  assert.equal(weak(step(1, TAKEN_NEXT, 9)), [true]);
 });
 
 test('newcomers have no history to judge reasons by', () => {

@@ -72,7 +72,11 @@ test('a step that stands for learners carries counts', async () => {
   });
 });
 
-test('a longer path names what lies between', async () => {
+test('a longer path names the course between, and how that leads on', async () => {
+  assert.is(
+    (await reason('far')).text,
+    'It is linked to Basics {to} through Tiles. Same teacher as Tiles: U.',
+  );
   assert.is((await reason('far', { chain: '"{via}"' })).text, '"T, Tiles, U"');
 });
 
@@ -116,6 +120,119 @@ test('every learner has the same list as a line of JSON', async () => {
     expected += slice.map((list) => `${JSON.stringify(list)}\n`).join('');
   assert.is(lines.split('\n').length, model.learners + 1);
   assert.is(lines, expected);
+});
+
+/** The reasons for b, given to someone who took a. */
+async function told(
+  histories: Record<string, number>,
+  { method = 'ease', courses = undefined, templates = {} } = {},
+) {
+  const data = await readData({ enrolments: learners(histories), courses });
+  const model = await Model.open(await fit(data, { method }), { templates });
+  return (await listOf(model, { history: ['a'], only: ['b'] }))[0].reasons;
+}
+
+const textsOf = (reasons: Reason[]) => reasons.map(({ text }) => text);
+
+test("a count is worded from its telling side, in the user's words if there are any", async () => {
+  const templates = { takenNext: 'nach {count}/{of}', takenWith: 'mit {count}/{of}' };
+  const cases = [
+    [
+      'trail',
+      { 'a b': 10, a: 90, b: 90 },
+      'Often taken soon after a: 10 of its 100 learners went on to it.',
+      'nach 10/100',
+    ],
+    ['trail', { 'a b': 9, a: 91, b: 31 }, '9 of its 40 learners took it soon after a.', 'nach 9/100'],
+    ['ease', { 'a b': 9, a: 91, b: 31 }, '9 of its 40 learners also took a.', 'mit 9/100'],
+    [
+      'trail',
+      { 'a b': 9, a: 91, b: 91 },
+      'Learners who took a are 2.9 times as likely to take it as the average learner.',
+      'mit 9/100',
+    ],
+  ] as const;
+  for (const [method, histories, english, own] of cases) {
+    const crowded = { ...histories, crowd: 3000 };
+    assert.equal(textsOf(await told(crowded, { method })), [english]);
+    assert.equal(textsOf(await told(crowded, { method, templates })), [own]);
+  }
+});
+
+test('no method shows a count that is too small, all or nothing of a small course, or down to chance', async () => {
+  const hidden: Record<string, number>[] = [
+    { 'a b': 2, a: 9, b: 9 },
+    { 'a b': 4, b: 30 },
+    { 'a b': 4, a: 30 },
+    { 'a b': 3, a: 1, b: 30 },
+    { 'a b': 19, a: 30, b: 1 },
+    { 'a b': 30, a: 100, b: 100 },
+  ];
+  for (const method of ['trail', 'rp3beta', 'star']) {
+    for (const histories of hidden) {
+      assert.equal(
+        (await told({ ...histories, crowd: 300 }, { method }))[0].path,
+        [],
+        JSON.stringify([method, histories]),
+      );
+    }
+    assert.ok((await told({ 'a b': 21, crowd: 300 }, { method }))[0].path.length > 0, method);
+  }
+});
+
+test('an attribute tells if under a quarter of the courses have it, or only two or three', async () => {
+  for (const [holders, size, tells] of [
+    [2, 4, true],
+    [3, 4, true],
+    [4, 4, false],
+    [5, 20, false],
+    [5, 21, true],
+  ] as const) {
+    const courses = Array.from({ length: size }, (_, c) => ({
+      course: 'ab'[c] ?? `c${c}`,
+      teacher: c < holders ? 'T' : '',
+    }));
+    assert.is((await told({ a: 1 }, { courses }))[0].path.length > 0, tells, `${holders} of ${size}`);
+  }
+});
+
+test('a result names an attribute once', async () => {
+  const courses = ['a', 'b', 'c'].map((course) => ({ course, teacher: 'T' }));
+  const data = await readData({ enrolments: learners({ a: 1, c: 1 }), courses });
+  for (const method of ['trail', 'ease']) {
+    const model = await Model.open(await fit(data, { method }));
+    assert.is(model.recommend({ history: ['a', 'c'] })[0].reasons.length, 1, method);
+  }
+});
+
+test('only a course that is popular is called so', async () => {
+  const said = async (b: number, templates = {}) =>
+    textsOf(await told({ a: 10, b, c: 9, d: 8, e: 7 }, { method: 'popular', templates }));
+  assert.equal(await said(30), ['Popular: 30 learners took it.']);
+  assert.equal(await said(4), ['4 learners took it.']);
+  assert.equal(await said(2), ['It completes the list.']);
+  assert.equal(await said(4, { filler: 'Außerdem.' }), ['Außerdem.']);
+});
+
+test('sentences read as English whatever a name ends in', async () => {
+  const cases = [
+    ['Why?', '“Why?”', 'Why?'],
+    ['Go!', '“Go!”', 'Go!'],
+    ['Tea etc.', '“Tea etc.”', 'Tea etc.'],
+    ['你好。', '“你好。”', '你好。'],
+    ['Say "Hi!"', 'Say "Hi!"', 'Say "Hi!"'],
+    ['The "Best"', 'The "Best"', 'The "Best".'],
+    ['Part 1:', '“Part 1:”', '“Part 1:”.'],
+    ['C++', 'C++', 'C++.'],
+  ];
+  for (const [name, within, last] of cases) {
+    const courses = ['a', 'b'].map((course) => ({
+      course,
+      name: course === 'a' ? name : course,
+      concept: name,
+    }));
+    assert.equal(textsOf(await told({ a: 1 }, { courses })), [`Like ${within}, it covers ${last}`]);
+  }
 });
 
 test('a fact of the edges file is worded by its relation, and once', async () => {

@@ -85,18 +85,30 @@ export class Truth {
     }).length;
   }
 
+  #checkCount(first: string, second: string, count: number, shown: string): void {
+    const sizes = [first, second].map((course) => this.count(course, course));
+    assert.ok(count >= 3 && sizes.every((size) => size > 20 || count < size - 1), `not private: ${shown}`);
+    assert.ok(5 * count * this.histories.size >= 6 * sizes[0] * sizes[1], `no more than chance: ${shown}`);
+  }
+
   #checkStep(path: PathStep[], i: number): void {
     const [from, step] = [path[i - 1], path[i]];
     const shown = JSON.stringify(path);
     if (step.type === 'learner') {
       assert.equal(step, { relation: 'enrolled', type: 'learner' });
     } else if (from.type === 'learner') {
-      assert.ok(step.relation === 'enrolled' && this.count(`${path[i - 2].id}`, `${step.id}`) >= 3, shown);
+      assert.is(step.relation, 'enrolled');
+      this.#checkCount(
+        `${path[i - 2].id}`,
+        `${step.id}`,
+        this.count(`${path[i - 2].id}`, `${step.id}`),
+        shown,
+      );
     } else if (step.relation === 'taken_with' || step.relation === 'taken_next') {
       const within = step.relation === 'taken_next' ? 3 : undefined;
       assert.is(step.count, this.count(`${from.id}`, `${step.id}`, within), shown);
       assert.is(step.of, this.count(`${from.id}`, `${from.id}`), shown);
-      assert.ok(Number(step.count) >= 3, shown);
+      this.#checkCount(`${from.id}`, `${step.id}`, Number(step.count), shown);
     } else {
       const fact = [
         `${from.type}:${from.id}`,
@@ -105,6 +117,9 @@ export class Truth {
         step.reversed === true,
       ];
       assert.ok(this.#facts.has(fact.join()), `not in the data: ${shown}`);
+      const { courses } = this.#rows;
+      const holders = courses.filter((row) => row[step.type]?.split('|').includes(`${step.id}`)).length;
+      assert.ok(holders <= 3 || 4 * holders < courses.length, `too common: ${shown}`);
     }
   }
 
@@ -115,6 +130,10 @@ export class Truth {
       reasons.length,
       'a repeated path',
     );
+    const counted = reasons.filter(
+      ({ path }) => (path.length === 2 && path[1].count) || (path.length === 3 && path[1].type === 'learner'),
+    );
+    assert.is(new Set(counted.map(({ path }) => path[0].id)).size, counted.length, 'a pair counted twice');
     assert.not.match(JSON.stringify(reasons), /learner-\d|undefined/);
     for (const { text, path } of reasons) {
       assert.ok(text);
