@@ -1,9 +1,7 @@
-#include "cpu/serving/recommender.h"
+#include "binding/recommender.h"
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
-#include <optional>
 
 #include "binding/graph.h"
 #include "binding/operation.h"
@@ -20,14 +18,6 @@ constexpr size_t kMaxK = kMaxDepth / 2;
 constexpr size_t kMaxReasons = 3;
 // Keeps every offset within 32 bits.
 constexpr size_t kMaxResults = 1 << 26;
-
-struct Served {
-  Catalogue catalogue;
-  std::deque<NumericColumn> columns;
-  std::unique_ptr<Ranker> ranker;
-  std::optional<Recommender> recommender;
-  std::optional<Sentences> sentences;
-};
 
 enum class Form { kFlat, kWorded, kJson, kLines };
 
@@ -93,31 +83,6 @@ Query read_options(const Served& served, const Arguments& options) {
   return query;
 }
 
-// Queries share their options, since reading an object costs more than answering a query should.
-std::vector<Query> read_queries(const Served& served, const Arguments& args) {
-  const Catalogue& catalogue = served.catalogue;
-  std::vector<Query> options;
-  for (const Arguments& item : args.objects("options")) options.push_back(read_options(served, item));
-  const Ids option_of = args.ids("optionOf", options.size());
-  const Ids learners = args.array<uint32_t>("learners", option_of.size());
-  const Histories histories = read_histories(args, catalogue.courses(), option_of.size());
-
-  std::vector<Query> queries;
-  queries.reserve(learners.size());
-  size_t results = 0;
-  for (size_t i = 0; i < learners.size(); ++i) {
-    Query& query = queries.emplace_back(options[option_of[i]]);
-    query.learner = learners[i];
-    query.history = histories[i];
-    require(query.learner == kNone || query.learner < catalogue.learners(),
-            "Expected learners that the model has.");
-    results += std::min(query.k, catalogue.courses());
-  }
-  require(results <= kMaxResults,
-          "One call can return at most 67,108,864 results. Send fewer queries at once.");
-  return queries;
-}
-
 std::vector<uint32_t> flatten(const std::vector<Step>& steps) {
   std::vector<uint32_t> numbers;
   numbers.reserve(3 * steps.size());
@@ -152,8 +117,7 @@ Work recommend(const Arguments& args) {
       return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets));
     }
     if (form == Form::kLines) return Result().set("bytes", writer.lines());
-    std::vector<Utf16Texts> texts = writer.texts();
-    return flat_result(std::move(lists)).set("texts", std::move(texts));
+    return worded_result(served, queries, std::move(lists));
   };
 }
 
@@ -161,4 +125,36 @@ const Operation kOpen("openRecommender", open_recommender, Lifetime::kKept);
 const Operation kRecommend("recommend", recommend);
 
 }  // namespace
+
+// Queries share their options, since reading an object costs more than answering a query should.
+std::vector<Query> read_queries(const Served& served, const Arguments& args) {
+  const Catalogue& catalogue = served.catalogue;
+  std::vector<Query> options;
+  for (const Arguments& item : args.objects("options")) options.push_back(read_options(served, item));
+  const Ids option_of = args.ids("optionOf", options.size());
+  const Ids learners = args.array<uint32_t>("learners", option_of.size());
+  const Histories histories = read_histories(args, catalogue.courses(), option_of.size());
+
+  std::vector<Query> queries;
+  queries.reserve(learners.size());
+  size_t results = 0;
+  for (size_t i = 0; i < learners.size(); ++i) {
+    Query& query = queries.emplace_back(options[option_of[i]]);
+    query.learner = learners[i];
+    query.history = histories[i];
+    require(query.learner == kNone || query.learner < catalogue.learners(),
+            "Expected learners that the model has.");
+    results += std::min(query.k, catalogue.courses());
+  }
+  require(results <= kMaxResults,
+          "One call can return at most 67,108,864 results. Send fewer queries at once.");
+  return queries;
+}
+
+Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists) {
+  std::vector<Utf16Texts> texts =
+      ListWriter{*served.sentences, served.ranker->is_personal(), queries, lists}.texts();
+  return flat_result(std::move(lists)).set("texts", std::move(texts));
+}
+
 }  // namespace kgtrail

@@ -57,6 +57,8 @@ Sentences read_sentences(const Catalogue& catalogue, const Arguments& wording) {
                       .taken = read("taken"),
                       .filler = read("filler"),
                       .unlinked = read("unlinked"),
+                      .taken_before = read("takenBefore"),
+                      .leads_to = read("leadsTo"),
                       .shared = {}};
   for (const Arguments& type : wording.objects("types"))
     templates.shared.push_back(read_template(type.object("shared")));

@@ -5,7 +5,7 @@ import { listAt, listLength } from '../core/ragged.js';
 import { Random } from '../core/random.js';
 import { NONE } from '../core/tensors.js';
 import type { Input } from '../methods/method.js';
-import { LEARNER, TAKEN_NEXT, type FlatLists, type Recommends } from '../methods/recommender.js';
+import { LEARNER, TAKEN_BEFORE, type FlatLists, type Recommends } from '../methods/recommender.js';
 import { pathRelations } from '../model/labels.js';
 import { mean } from './intervals.js';
 import { holderCount, weakReasons, type Path } from './weak-reasons.js';
@@ -63,7 +63,7 @@ function neighbours({ facts }: Catalogue, node: number): Uint32Array {
 /** There and back along one relation is named once: "teacher", not "teacher > teacher". */
 function pathType(data: Dataset, { relations }: Result): string {
   const known = pathRelations(data);
-  const names = relations.map((relation) => known[(relation - TAKEN_NEXT) | 0].name);
+  const names = relations.map((relation) => known[(relation - TAKEN_BEFORE) | 0].name);
   return names.filter((name, i) => name !== names[i - 1]).join(' > ');
 }
 

@@ -74,11 +74,12 @@ export interface Forms {
 export const ENROLLED = NONE - 1;
 export const TAKEN_WITH = NONE - 2;
 export const TAKEN_NEXT = NONE - 3;
+export const TAKEN_BEFORE = NONE - 4;
 export const LEARNER = NONE;
 
 const WHOM = new Set(['user', 'learner', 'history', 'append', 'ties']);
 
-interface Batch extends Threads {
+export interface Batch extends Threads {
   handle: Handle<'recommender'>;
   form: keyof Forms;
   learners: Uint32Array;
@@ -125,6 +126,11 @@ export class Recommender {
     threads = this.threads,
   ): Promise<Forms[F]> {
     return (await recommend.async(this.#pack(queries, form, threads))) as Forms[F];
+  }
+
+  /** One query, as the operations that advise on a course take it. */
+  batchOf(query: NumberedQuery): Batch {
+    return this.#pack([query], 'worded', this.threads);
   }
 
   close(): void {

@@ -2,7 +2,7 @@
 import { courseCount, nodeCount, typeOf, type Vocabulary } from '../data/dataset.js';
 import { textAt } from '../data/texts.js';
 import { listLength } from '../core/ragged.js';
-import { TAKEN_NEXT, TAKEN_WITH } from '../methods/recommender.js';
+import { TAKEN_BEFORE, TAKEN_WITH } from '../methods/recommender.js';
 import type { StoredModel } from './stored.js';
 
 export interface Label {
@@ -15,7 +15,7 @@ export interface Label {
 }
 
 export function isCounted(relation: number): boolean {
-  return relation === TAKEN_WITH || relation === TAKEN_NEXT;
+  return relation >= TAKEN_BEFORE && relation <= TAKEN_WITH;
 }
 
 export interface PathRelation {
@@ -27,6 +27,7 @@ export interface PathRelation {
 /** Those that stand for learners, and then each of the data's, both ways. */
 export function pathRelations({ relations }: Vocabulary): PathRelation[] {
   return [
+    { name: 'taken_next', reversed: true },
     ...['taken_next', 'taken_with', 'enrolled', ''].map((name) => ({ name, reversed: false })),
     ...relations.flatMap(({ name, directed }) => [false, directed].map((reversed) => ({ name, reversed }))),
   ];
@@ -51,7 +52,7 @@ export class Labels {
   }
 
   relation(number: number): PathRelation {
-    return this.#relations[(number - TAKEN_NEXT) | 0];
+    return this.#relations[(number - TAKEN_BEFORE) | 0];
   }
 
   #lookUp(node: number): Label {

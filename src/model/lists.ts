@@ -40,9 +40,10 @@ function stepAt(labels: Labels, steps: Uint32Array, at: number, isFirst: boolean
   if (node === LEARNER) return { relation, type: 'learner' };
   const { type, id, name } = labels.node(node);
   if (isFirst) return node < labels.courses ? { type, id, name } : { type, id };
+  let step: PathStep;
   if (isCounted(by))
-    return { relation, type, id, name, count: steps[at + 2], of: labels.node(steps[at - 3]).learners };
-  const step: PathStep = node < labels.courses ? { relation, type, id, name } : { relation, type, id };
+    step = { relation, type, id, name, count: steps[at + 2], of: labels.node(steps[at - 3]).learners };
+  else step = node < labels.courses ? { relation, type, id, name } : { relation, type, id };
   if (reversed) step.reversed = true;
   return step;
 }

@@ -29,6 +29,8 @@ void add_runs(const Catalogue& catalogue, std::vector<uint32_t>& courses) {
 void Allowed::reset(const Catalogue& catalogue, Ids history, Ids failed, const Filter& filter) {
   catalogue_ = &catalogue;
   has_only_ = filter.only.has_value();
+  forced_ = has_only_ && filter.forced;
+  if (forced_) history = failed = {};
   const Ids only = filter.only.value_or(Ids{});
   only_.assign(only.begin(), only.end());
   sort_distinct(only_);
@@ -106,7 +108,7 @@ void Allowed::list(std::vector<uint32_t>& courses) const {
   } else {
     list_matches(*catalogue_, where_, courses);
   }
-  std::erase_if(courses, [&](uint32_t course) { return !(*this)(course); });
+  if (!forced_) std::erase_if(courses, [&](uint32_t course) { return !(*this)(course); });
 }
 
 }  // namespace kgtrail

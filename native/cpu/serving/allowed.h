@@ -15,6 +15,7 @@ struct Filter {
   std::vector<Clause> where;
   bool eligible_only = false;
   bool sampled = false;  // `only` is a sample to evaluate on, and brings back no surpassed course
+  bool forced = false;   // all of `only` is listed, whatever blocks it
 };
 
 // Why a course is not offered. Where several hold, the first is given.
@@ -42,6 +43,10 @@ class Allowed {
   // kNothing for exactly the allowed courses.
   Block blocked_by(uint32_t course) const;
 
+  // Both hold for every run of a course, and neither for one that was only failed.
+  bool took(uint32_t course) const { return holds(taken_, course); }
+  bool has_surpassed(uint32_t course) const { return holds(surpassed_, course); }
+
   // Whether anything is barred besides retired courses and barred().
   bool narrowed() const { return narrowed_; }
   // What else is, as views that last until the next change.
@@ -67,7 +72,7 @@ class Allowed {
   std::vector<uint32_t> barred_, taken_, failed_, surpassed_, only_;
   Ids exclude_;
   std::vector<Clause> where_;
-  bool has_only_ = false, eligible_only_ = false, narrowed_ = false;
+  bool has_only_ = false, eligible_only_ = false, narrowed_ = false, forced_ = false;
 };
 
 }  // namespace kgtrail

@@ -12,10 +12,11 @@ namespace kgtrail {
 inline constexpr uint32_t kEnrolled = kNone - 1;
 inline constexpr uint32_t kTakenWith = kNone - 2;
 inline constexpr uint32_t kTakenNext = kNone - 3;
+inline constexpr uint32_t kTakenBefore = kNone - 4;  // kTakenNext, reversed
 // Counting from here wraps round to the relations of facts, so that one table holds them all.
-inline constexpr uint32_t kFirstRelation = kTakenNext;
+inline constexpr uint32_t kFirstRelation = kTakenBefore;
 
-inline bool is_counted(uint32_t relation) { return relation == kTakenWith || relation == kTakenNext; }
+inline bool is_counted(uint32_t relation) { return relation >= kTakenBefore && relation <= kTakenWith; }
 
 // Stands for any learner, so that no path can identify one.
 inline constexpr uint32_t kLearner = kNone;
@@ -23,7 +24,7 @@ inline constexpr uint32_t kLearner = kNone;
 struct Step {
   uint32_t node = kNone;
   uint32_t relation = kNone;  // that led here; kNone on a path's first step
-  uint32_t count = 0;         // the learners behind a kTakenWith or kTakenNext step
+  uint32_t count = 0;         // the learners behind a counted step
 };
 
 using Path = Span<const Step>;

@@ -15,7 +15,7 @@ enum class Telling {
   kLift,           // or neither, but far more than chance gives
 };
 
-// Of a kTakenWith or kTakenNext step from the course `from`.
+// Of a counted step from the course `from`.
 Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step);
 
 inline bool count_tells(const Catalogue& catalogue, uint32_t from, const Step& step) {

@@ -114,6 +114,14 @@ class Recommender::Workspace {
     }
   }
 
+  OwnedHistories history_of(const Query& query) {
+    Draft draft;
+    start(query, draft);
+    OwnedHistories whole;
+    whole.add(draft.learner.history);
+    return whole;
+  }
+
  private:
   void start(const Query& query, Draft& draft) {
     draft.query = &query;
@@ -123,10 +131,10 @@ class Recommender::Workspace {
     draft.results.clear();
 
     Learner& learner = draft.learner;
-    const bool known = query.learner != kNone;
-    learner.number = query.learner;
+    const bool known = query.learner != kNone && !query.replaces;
+    learner.number = known ? query.learner : kNone;
     learner.history = known ? catalogue_.histories[query.learner] : query.history;
-    learner.views = known ? catalogue_.views[query.learner] : Ids{};
+    learner.views = query.learner != kNone ? catalogue_.views[query.learner] : Ids{};
     if (known && !query.history.empty()) append_history(draft);
     if (learner.number == kNone && !catalogue_.ordered) {
       if (!known) draft.courses.assign(query.history.begin(), query.history.end());
@@ -315,6 +323,13 @@ Recommendations Recommender::recommend(Span<const Query> queries) {
   });
   for (size_t i = 1; i < parts.size(); ++i) parts.front().append(parts[i]);
   return std::move(parts.front());
+}
+
+OwnedHistories Recommender::history_of(const Query& query) {
+  std::unique_ptr<Workspace> workspace = borrow();
+  OwnedHistories history = workspace->history_of(query);
+  give_back(std::move(workspace));
+  return history;
 }
 
 std::unique_ptr<Recommender::Workspace> Recommender::borrow() {

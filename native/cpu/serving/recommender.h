@@ -22,6 +22,7 @@ struct Query {
   Filter filter;
   size_t offset = 0;
   std::vector<Boost> boosts{};
+  bool replaces = false;  // `history` stands in for the learner's own, whose views and failures still count
 };
 
 // Query q owns results offsets[q] up to offsets[q + 1]; result r owns paths reason_offsets[r] up to the next.
@@ -46,6 +47,9 @@ class Recommender {
 
   // Any number of threads may call this at once.
   Recommendations recommend(Span<const Query> queries);
+
+  // The one history that a query is answered for.
+  OwnedHistories history_of(const Query& query);
 
  private:
   class Workspace;

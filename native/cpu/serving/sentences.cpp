@@ -70,6 +70,8 @@ Path Sentences::last_link(Path path) const {
 const Template& Sentences::choose_counted(Path path) const {
   const Telling telling = judge_count(catalogue, path[0].node, path[1]);
   const bool next = path[1].relation == kTakenNext;
+  if (path[1].relation == kTakenBefore)
+    return telling == Telling::kShareOfSecond ? templates.leads_to : templates.taken_before;
   if (telling == Telling::kLift) return templates.likelier;
   if (telling == Telling::kShareOfSecond) return next ? templates.came_from : templates.also_took;
   return next ? templates.taken_next : templates.taken_with;
