@@ -26,7 +26,7 @@ const OPTIONS = {
   method: {
     ...listOf(string()),
     description: `One or more of ${METHOD_NAMES.join(', ')}, as A,B`,
-    default: [DEFAULT_METHOD],
+    otherwise: `${DEFAULT_METHOD}; none with --model or --lists`,
   },
   ...EVALUATE_OPTIONS,
   cutoffs: { ...EVALUATE_OPTIONS.cutoffs, otherwise: `10; with --report ${REPORT_CUTOFFS}` },
@@ -87,7 +87,7 @@ function contendersOf(
 
 export const evaluate = command({
   command: 'evaluate <data>',
-  describe: 'Compare methods on enrolments hidden from their training',
+  describe: 'Compare methods, models or lists on enrolments hidden from their training',
   builder: (yargs) =>
     yargs
       .positional('data', { type: 'string', demandOption: true })
@@ -96,11 +96,11 @@ export const evaluate = command({
       .epilogue('With several methods, put each setting under its method: --set ease.penalty=100.'),
   async handler(args) {
     const { report } = args;
-    const { method = OPTIONS.method.default, ...options } = optionsOf(
-      OPTIONS,
-      args,
-      report ? { cutoffs: REPORT_CUTOFFS } : {},
-    );
+    const { method: named, ...options } = optionsOf(OPTIONS, args, report ? { cutoffs: REPORT_CUTOFFS } : {});
+    const { models = [], lists = [], test } = options;
+    const method = named ?? (models.length + lists.length > 0 ? [] : [DEFAULT_METHOD]);
+    if (method.length === 0 && (args.config ?? args.set ?? args.grid))
+      throw new InputError('Settings are for a method to train. Name one with --method.');
     const [{ evaluate }, { describeSetup, tablesOf }, { formatTable }, { withProgress }] = await Promise.all([
       import('../evaluation/evaluate.js'),
       import('../evaluation/tables.js'),
@@ -109,11 +109,14 @@ export const evaluate = command({
     ]);
     await Promise.all(method.map(loadMethod));
     const methods = contendersOf(method, await readConfig(args), args.grid);
-    if (report !== undefined) await checkOutput(report, [args.data, args.config], 'report');
+    if (report !== undefined)
+      await checkOutput(report, [args.data, args.config, test as string | undefined, ...lists], 'report');
     const data = await readDataArgument(args.data, args);
 
     const run = (runner?: Runner): Promise<Evaluation> =>
-      withProgress((onProgress) => evaluate(data, { ...options, methods, onProgress }, runner));
+      withProgress((onProgress) =>
+        evaluate(data, { ...options, methods, onProgress, onWarning: warn }, runner),
+      );
     const evaluation = await (args.queue === undefined
       ? run()
       : withQueue(args.queue, (queue) =>

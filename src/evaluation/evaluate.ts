@@ -1,12 +1,20 @@
-// Methods against each other on one split: settings chosen on the validation part, then each seed tested.
+// Methods, saved models and lists against each other on one split. A method's settings are chosen on the
+// validation part, and then each seed is tested.
 import { courseCount, learnerCount, type Dataset } from '../data/dataset.js';
 import { reject } from '../core/checks.js';
+import { listLength } from '../core/ragged.js';
+import { runTask } from '../jobs/pool.js';
 import type { LogEntry } from '../methods/method.js';
+import { idOf, readModel } from '../model/stored.js';
 import type { ExplanationQuality } from './explanations.js';
+import { readLists } from './given-lists.js';
 import { planOf, type Entry, type EvaluateOptions, type Plan } from './options.js';
-import type { RunResult, RunSpec } from './run.js';
-import { split, type Part, type Protocol } from './splits.js';
+import type { RunResult, RunSpec, Scores } from './run.js';
+import { refuseSeen } from './saved-model.js';
+import type { Saved, SavedRunInput } from './saved-run.js';
+import { split, type Part, type Protocol, type Split } from './splits.js';
 import { meanExplanations, meanNdcg, rankingFigures, type Figures, type Ranking } from './summary.js';
+import type { TestCounts } from './test-rows.js';
 import { workerRunner, type Runner } from './workers.js';
 
 export interface Trial {
@@ -17,8 +25,13 @@ export interface Trial {
 }
 
 export interface MethodResult {
+  /** `lists`, for a file of them. */
   method: string;
   label: string;
+  /** The id of a saved model. */
+  model?: string;
+  /** For a file of lists: the tested learners that it has none for. They count as missed. */
+  learnersWithoutList?: number;
   /** Every setting, defaults included. */
   config: object;
   /** What `metrics` ranks the targets among: all courses, or sampled ones. The two are never comparable. */
@@ -28,6 +41,7 @@ export interface MethodResult {
   fullRankingMetrics?: Figures;
   explanations?: ExplanationQuality;
   grid?: Trial[];
+  /** None for a saved model or lists. */
   runs: { seed: number; trainSeconds: number; log: LogEntry[] }[];
 }
 
@@ -48,16 +62,21 @@ export interface Evaluation {
     testedLearners: number;
     targets: number;
   };
+  /** Of a given split. */
+  test?: TestCounts;
+  /** The methods, then the models, then the lists. */
   results: MethodResult[];
 }
 
 type Setup = Omit<Evaluation, 'results'>;
+/** A result, but for what follows from its scores. */
+type About = Omit<MethodResult, 'ranking' | 'metrics' | 'fullRankingMetrics' | 'explanations'>;
+type Scored = { about: About; scores: Scores[] };
 type RunSeeds = (entry: Entry, changes: Partial<RunSpec> & Pick<RunSpec, 'config'>) => Promise<RunResult[]>;
 
-function setupOf(data: Dataset, plan: Plan): Setup {
+function setupOf(data: Dataset, plan: Plan, { train, learners, targets }: Split): Setup {
   const { negatives, cutoffs, seeds } = plan;
   const { protocol, part, date } = plan.split;
-  const { train, learners, targets } = split(data, plan.split);
   return {
     protocol,
     date: date === undefined ? undefined : new Date(date).toISOString(),
@@ -74,6 +93,7 @@ function setupOf(data: Dataset, plan: Plan): Setup {
       testedLearners: learners.length,
       targets: targets.values.length,
     },
+    test: plan.testCounts,
   };
 }
 
@@ -125,6 +145,70 @@ async function runEntry(
   };
 }
 
+/** Reads and checks the saved models and the lists. */
+async function openSaved(plan: Plan, holdout: Split): Promise<{ about: About; saved: Saved }[]> {
+  const opened = [];
+  for (const { label, model: given } of plan.models) {
+    const model = typeof given === 'string' ? await readModel(given) : given.share();
+    refuseSeen(label, model, holdout);
+    const { method, config } = model.info;
+    opened.push({ about: { method, label, model: idOf(model), config, runs: [] }, saved: { model } });
+  }
+  for (const label of plan.lists) {
+    const lists = await readLists(label, holdout, plan.onWarning);
+    const learnersWithoutList = holdout.learners.filter((_, i) => listLength(lists, i) === 0).length;
+    opened.push({
+      about: { method: 'lists', label, learnersWithoutList, config: {}, runs: [] },
+      saved: { lists },
+    });
+  }
+  return opened;
+}
+
+/** On this machine, one after another. */
+async function scoreSaved(data: Dataset, plan: Plan, holdout: Split): Promise<Scored[]> {
+  const { split, cutoffs, negatives, explain, device, threads, signal, onProgress } = plan;
+  const opened = await openSaved(plan, holdout);
+  const scored: Scored[] = [];
+  for (const { about, saved } of opened) {
+    onProgress?.({ stage: `scoring ${about.label}`, done: scored.length, total: opened.length });
+    const input: SavedRunInput = {
+      data,
+      spec: { split, cutoffs, negatives, explain, device },
+      saved,
+      threads,
+    };
+    const scores = await runTask<Scores>(new URL('./saved-run.js', import.meta.url), input, { signal });
+    scored.push({ about, scores: [scores] });
+  }
+  return scored;
+}
+
+async function scoreMethods(data: Dataset, plan: Plan, setup: Setup, runner?: Runner): Promise<Scored[]> {
+  const { entries, seeds } = plan;
+  if (entries.length === 0) return [];
+  const runCount = entries.reduce((sum, { points }) => sum + points.length * seeds.length, 0);
+  const done = new AbortController();
+  const runSeeds = seedRunner(
+    plan,
+    runner ?? workerRunner(data, Math.min(runCount, plan.workers ?? Infinity), plan.threads),
+    AbortSignal.any([done.signal, plan.signal ?? done.signal]),
+  );
+  const score = async (entry: Entry): Promise<Scored> => {
+    const { runs: scores, grid } = await runEntry(entry, plan, setup, runSeeds);
+    const runs = scores.map(({ trainSeconds, log }, i) => ({ seed: seeds[i], trainSeconds, log }));
+    return {
+      about: { method: entry.method, label: entry.label, config: scores[0].config, grid, runs },
+      scores,
+    };
+  };
+  try {
+    return await Promise.all(entries.map(score));
+  } finally {
+    done.abort(); // if one run has failed, the others stop
+  }
+}
+
 /** `runner` takes the runs elsewhere than to this machine's worker threads. */
 export async function evaluate(
   data: Dataset,
@@ -133,34 +217,21 @@ export async function evaluate(
 ): Promise<Evaluation> {
   if (!data?.histories) reject('data', 'what readData() resolves to', data);
   const plan = await planOf(data, options);
-  const setup = setupOf(data, plan);
-  const { ranking, seeds } = setup;
+  const holdout = split(data, plan.split);
+  const setup = setupOf(data, plan, holdout);
+  const saved = await scoreSaved(data, plan, holdout); // first, since one may be refused
+  const scored = [...(await scoreMethods(data, plan, setup, runner)), ...saved];
 
-  const runCount = plan.entries.reduce((sum, { points }) => sum + points.length * seeds.length, 0);
-  const done = new AbortController();
-  const runSeeds = seedRunner(
-    plan,
-    runner ?? workerRunner(data, Math.min(runCount, plan.workers ?? Infinity), plan.threads),
-    AbortSignal.any([done.signal, plan.signal ?? done.signal]),
-  );
-
-  const resultOf = async (entry: Entry): Promise<MethodResult> => {
-    const { runs, grid } = await runEntry(entry, plan, setup, runSeeds);
-    return {
-      method: entry.method,
-      label: entry.label,
-      config: runs[0].config,
-      ranking,
-      metrics: rankingFigures(runs, ranking, plan.split.seed),
-      fullRankingMetrics: ranking === 'sampled' ? rankingFigures(runs, 'full', plan.split.seed) : undefined,
-      explanations: meanExplanations(runs),
-      grid,
-      runs: runs.map(({ trainSeconds, log }, i) => ({ seed: seeds[i], trainSeconds, log })),
-    };
-  };
-  try {
-    return { ...setup, results: await Promise.all(plan.entries.map(resultOf)) };
-  } finally {
-    done.abort(); // if one run has failed, the others stop
-  }
+  const { ranking } = setup;
+  const contenders = scored.map(({ scores }) => scores);
+  const metrics = rankingFigures(contenders, ranking, plan.split.seed);
+  const inFull = ranking === 'sampled' ? rankingFigures(contenders, 'full', plan.split.seed) : [];
+  const results = scored.map(({ about, scores }, i) => ({
+    ...about,
+    ranking,
+    metrics: metrics[i],
+    fullRankingMetrics: inFull.at(i),
+    explanations: meanExplanations(scores),
+  }));
+  return { ...setup, results };
 }

@@ -16,7 +16,7 @@ export function sampleNegatives(holdout: Holdout, count: number, seed: number): 
   const barred = new Uint8Array(courseCount(train));
 
   return (index) => {
-    const wanted = listAt(targets, index);
+    const wanted = listAt(targets, index).filter((course) => course < barred.length);
     const history = learners[index] === NONE ? [] : listAt(train.histories, learners[index]);
     const own = [...history, ...wanted].filter((course) => !train.retired[course]);
     const courses = new Uint32Array(wanted.length + Math.min(count, offered.length - own.length));

@@ -2,6 +2,7 @@
 import type { Dataset } from '../data/dataset.js';
 import { InputError } from '../core/errors.js';
 import {
+  callback,
   checkOptions,
   either,
   fields,
@@ -14,11 +15,14 @@ import {
   type Completed,
   type Given,
 } from '../core/options.js';
+import type { DataSource } from '../data/read.js';
 import { device, threads } from '../engine/options.js';
 import { JOB_OPTIONS, TRAIN_OPTIONS } from '../jobs/options.js';
 import { DEFAULT_METHOD, DEFAULT_SEED } from '../methods/registry.js';
 import { withSetting } from '../methods/setting-names.js';
+import type { Model } from '../model/model.js';
 import type { SplitOptions } from './splits.js';
+import type { TestCounts } from './test-rows.js';
 
 const MAX_GRID = 1000;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
@@ -29,6 +33,13 @@ function isDate(value: unknown): boolean {
   // Date alone would take 30 February for a day of March.
   return day !== undefined && isDate(new Date(value)) && new Date(day).toISOString().startsWith(day);
 }
+
+function isModel(value: unknown): boolean {
+  return typeof (value as Model | null)?.share === 'function';
+}
+
+/** A path may hold a comma. */
+const FILES = { parse: (paths: string[]) => paths };
 
 const contender = fields(
   {
@@ -49,9 +60,29 @@ const contender = fields(
 );
 
 export const EVALUATE_OPTIONS = {
-  methods: {
-    ...listOf(either("a method's name or an object", string(), contender), 100, 1),
-    default: [DEFAULT_METHOD],
+  /** The default method, unless there are `models` or `lists`. */
+  methods: listOf(either("a method's name or an object", string(), contender), 100),
+  models: {
+    ...listOf(
+      kind<string | Model>('a path or a model', (value) => typeof value === 'string' || isModel(value)),
+      100,
+    ),
+    ...FILES,
+    flag: 'model',
+    description: 'A saved model to score; may be repeated',
+  },
+  lists: {
+    ...listOf(string('a path'), 100),
+    ...FILES,
+    description: "A file of another system's lists to score; may be repeated",
+  },
+  test: {
+    ...kind<DataSource | Dataset>(
+      'a path or { enrolments: [...rows] }',
+      (value) => typeof value === 'string' || (typeof value === 'object' && value !== null),
+      { type: 'string' },
+    ),
+    description: 'A file of enrolments to find, after training on all the data',
   },
   protocol: {
     ...oneOf(['random', 'last', 'date']),
@@ -83,6 +114,8 @@ export const EVALUATE_OPTIONS = {
   device,
   /** Each holds a model in memory. */
   workers: { ...threads, description: 'The most runs side by side', otherwise: 'one a thread' },
+  /** Told of rows of `test` and `lists` that could not be read. */
+  onWarning: callback<string>(),
   ...JOB_OPTIONS,
 };
 
@@ -104,9 +137,12 @@ export interface Entry {
 
 export type Plan = Omit<
   Completed<typeof EVALUATE_OPTIONS>,
-  'methods' | 'protocol' | 'date' | 'part' | 'seed' | 'seeds' | 'cutoffs'
+  'methods' | 'models' | 'lists' | 'test' | 'protocol' | 'date' | 'part' | 'seed' | 'seeds' | 'cutoffs'
 > & {
   entries: Entry[];
+  models: { label: string; model: string | Model }[];
+  lists: readonly string[];
+  testCounts?: TestCounts;
   split: SplitOptions;
   seeds: number[];
   cutoffs: number[];
@@ -138,7 +174,10 @@ async function entryOf(given: string | Contender): Promise<Entry> {
 
 export async function planOf(data: Dataset, options: EvaluateOptions): Promise<Plan> {
   const {
-    methods,
+    models: givenModels = [],
+    lists = [],
+    methods = givenModels.length + lists.length > 0 ? [] : [DEFAULT_METHOD],
+    test,
     protocol: given,
     date,
     part,
@@ -147,16 +186,39 @@ export async function planOf(data: Dataset, options: EvaluateOptions): Promise<P
     cutoffs,
     ...rest
   } = checkOptions('evaluate', EVALUATE_OPTIONS, options);
-  const protocol = given ?? (date ? 'date' : data.ordered ? 'last' : 'random');
+  if (test !== undefined && (given ?? date))
+    throw new InputError('Test rows take the place of a protocol and a date. Leave out one of them.');
+  const protocol = given ?? (test !== undefined ? 'given' : date ? 'date' : data.ordered ? 'last' : 'random');
   if (date && protocol !== 'date')
     throw new InputError(`The protocol "${protocol}" takes no date. Leave out one of them.`);
+  if (lists.length > 0 && protocol !== 'given' && protocol !== 'date')
+    throw new InputError('Lists must have been made without the test rows, so give --test or --date.');
+  if (lists.length > 0 && rest.negatives)
+    throw new InputError('Lists have no scores for sampled negatives. Leave out --lists or --negatives.');
   const entries = await Promise.all(methods.map(entryOf));
-  const twice = entries.find(({ label }, i) => entries.findIndex((other) => other.label === label) < i);
-  if (twice) throw new InputError(`"${twice.label}" is named twice among the methods. Name it once.`);
+  const models = givenModels.map((model) => ({ label: typeof model === 'string' ? model : model.id, model }));
+  const labels = [...entries, ...models].map(({ label }) => label).concat(lists);
+  if (labels.length === 0)
+    throw new InputError('There is nothing to evaluate. Name a method, a model or lists.');
+  const twice = labels.find((label, i) => labels.indexOf(label) < i);
+  if (twice !== undefined) throw new InputError(`"${twice}" is named twice. Name it once.`);
+  const read =
+    test === undefined
+      ? undefined
+      : await (await import('./test-rows.js')).readTestRows(data, test, rest.onWarning);
   return {
     ...rest,
     entries,
-    split: { protocol, part, seed, ...(date && { date: new Date(date).getTime() }) },
+    models,
+    lists,
+    testCounts: part === 'test' ? read?.counts : undefined,
+    split: {
+      protocol,
+      part,
+      seed,
+      ...(date && { date: new Date(date).getTime() }),
+      ...(read && { test: read.rows }),
+    },
     seeds: Array.from({ length: seeds }, (_, i) => seed + i),
     cutoffs: [...new Set(cutoffs)].sort((a, b) => a - b),
   };

@@ -7,25 +7,30 @@ import { InputError } from '../core/errors.js';
 import { listLength } from '../core/ragged.js';
 import { fit } from '../jobs/fit.js';
 import type { Holdout } from '../methods/holdout.js';
-import type { LogEntry, Progress, Run } from '../methods/method.js';
+import type { Input, LogEntry, Progress, Run } from '../methods/method.js';
 import { Recommender, type Recommends } from '../methods/recommender.js';
-import { placeTargets, type Only } from '../methods/validation.js';
+import { placeTargets, type Only, type Serves } from '../methods/validation.js';
 import { explanationQuality, type ExplanationQuality } from './explanations.js';
 import { sampleNegatives } from './negatives.js';
 import { split, type SplitOptions } from './splits.js';
 
-export interface RunSpec {
-  method: string;
-  config: object;
-  /** Of the training. That of `split` also draws the negatives and the learners whose reasons are judged. */
-  seed: number;
+/** How a run is scored. */
+export interface Scoring {
+  /** Its seed also draws the negatives and the learners whose reasons are judged. */
   split: SplitOptions;
   cutoffs: number[];
   negatives?: number;
   /** How many learners' reasons to judge. */
   explain: number;
-  backend: Run['backend'];
   device: Device;
+}
+
+export interface RunSpec extends Scoring {
+  method: string;
+  config: object;
+  /** Of the training. */
+  seed: number;
+  backend: Run['backend'];
 }
 
 /** What lists of one length found: hit i is learner `learners[i]`'s, at `places[i]`. */
@@ -37,11 +42,7 @@ export interface Hits {
   coverage: number;
 }
 
-export interface RunResult {
-  /** Every setting, defaults included. */
-  config: object;
-  trainSeconds: number;
-  log: LogEntry[];
+export interface Scores {
   /** How many courses each tested learner had to be found. */
   targets: number[];
   /** For each cut-off. */
@@ -50,18 +51,25 @@ export interface RunResult {
   explanations?: ExplanationQuality;
 }
 
+export interface RunResult extends Scores {
+  /** Every setting, defaults included. */
+  config: object;
+  trainSeconds: number;
+  log: LogEntry[];
+}
+
 export interface RunInput extends Threads {
   data: Dataset;
   spec: RunSpec;
 }
 
 /** Each length is asked for by itself, since a search may go further for a longer list. */
-export function findHits(recommender: Recommends, holdout: Holdout, k: number, only?: Only): Hits {
+export function findHits(recommender: Serves, holdout: Holdout, k: number, only?: Only): Hits {
   const { retired } = holdout.train;
   const listed = new Uint8Array(retired.length);
   const hits: Hits = { k, learners: [], places: [], coverage: 0 };
   for (const { index, courses, places } of placeTargets(recommender, holdout, k, only)) {
-    for (const course of courses) listed[course] = 1;
+    for (const course of courses) if (retired[course] === 0) listed[course] = 1;
     for (const place of places.filter((place) => place < k)) {
       hits.learners.push(index);
       hits.places.push(place);
@@ -71,15 +79,35 @@ export function findHits(recommender: Recommends, holdout: Holdout, k: number, o
   return { ...hits, coverage: count(listed) / Math.max(1, retired.length - count(retired)) };
 }
 
+/** `asked` is what the recommender calls each tested learner. */
+export function rank(recommender: Serves, holdout: Holdout, spec: Scoring, asked = holdout.learners): Scores {
+  const hitsAmong = (only?: Only): Hits[] =>
+    spec.cutoffs.map((k) => findHits(recommender, { ...holdout, learners: asked }, k, only));
+  return {
+    targets: Array.from(asked, (_, i) => listLength(holdout.targets, i)),
+    full: hitsAmong(),
+    ...(spec.negatives && { sampled: hitsAmong(sampleNegatives(holdout, spec.negatives, spec.split.seed)) }),
+  };
+}
+
+export function judgeReasons(
+  recommender: Recommends,
+  input: Input,
+  learners: Uint32Array,
+  { explain: size, split: { seed } }: Scoring,
+): Pick<Scores, 'explanations'> {
+  return size ? { explanations: explanationQuality(recommender, input, learners, { size, seed }) } : {};
+}
+
 export default async function run(
   { data, spec, threads }: RunInput,
   report?: (progress: Progress) => void,
 ): Promise<RunResult> {
-  const { method, config, seed, backend, device, cutoffs, negatives, explain } = spec;
+  const { method, config, seed, backend, device } = spec;
   const noGpu = device === 'cuda' && cudaStatus().problem;
   if (noGpu) throw new InputError(noGpu); // now, not after the training
   const holdout = split(data, spec.split);
-  const { train, learners, targets } = holdout;
+  const { train, learners } = holdout;
 
   const started = performance.now();
   const { info, catalogue, tensors } = await fit(
@@ -91,22 +119,13 @@ export default async function run(
 
   const recommender = await Recommender.open({ ...info, catalogue, tensors, device, threads });
   try {
-    const result: RunResult = {
+    return {
       config: info.config,
       trainSeconds,
       log: info.log,
-      targets: Array.from(learners, (_, i) => listLength(targets, i)),
-      full: cutoffs.map((k) => findHits(recommender, holdout, k)),
+      ...rank(recommender, holdout, spec),
+      ...judgeReasons(recommender, { data: train, catalogue }, learners, spec),
     };
-    if (negatives) {
-      const only = sampleNegatives(holdout, negatives, spec.split.seed);
-      result.sampled = cutoffs.map((k) => findHits(recommender, holdout, k, only));
-    }
-    if (explain) {
-      const sample = { size: explain, seed: spec.split.seed };
-      result.explanations = explanationQuality(recommender, { data: train, catalogue }, learners, sample);
-    }
-    return result;
   } finally {
     recommender.close();
   }

@@ -1,14 +1,15 @@
 // The protocols: which enrolments a method may learn from, and which it must find.
 import { enrolmentFields, learnerCount, type Dataset } from '../data/dataset.js';
 import { compareTimes, type Enrolments } from '../data/enrolments.js';
-import { packIds, textAt } from '../data/texts.js';
+import { allTexts, findId, packIds, textAt } from '../data/texts.js';
 import { InputError } from '../core/errors.js';
 import { buildLists, listAt } from '../core/ragged.js';
 import { Random } from '../core/random.js';
 import { NONE, share } from '../core/tensors.js';
 import { cutHistories, latestRows, type Holdout } from '../methods/holdout.js';
+import type { TestRows } from './test-rows.js';
 
-export type Protocol = 'random' | 'last' | 'date';
+export type Protocol = 'random' | 'last' | 'date' | 'given';
 export type Part = 'test' | 'validation';
 
 export interface SplitOptions {
@@ -18,6 +19,20 @@ export interface SplitOptions {
   seed: number;
   /** For `date`: where the test part starts, in milliseconds since 1970. */
   date?: number;
+  /** For `given`. */
+  test?: TestRows;
+}
+
+/** Where it tests learners or courses that `train` lacks, it has their ids. */
+export type Split = Holdout & Partial<Pick<TestRows, 'users' | 'unknownCourses'>>;
+
+/** The ids of the tested learners. */
+export function usersOf({ users, train, learners }: Split): string[] {
+  return users ?? Array.from(learners, (learner) => textAt(train.learners, learner));
+}
+
+export function courseIdsOf({ train, unknownCourses = [] }: Split): string[] {
+  return allTexts(train.types[0].ids).concat(unknownCourses);
 }
 
 /** Of each history, shuffled, 80% train without their order; the rest is halved, the odd one to the test. */
@@ -56,7 +71,8 @@ function rowsOf({ offsets }: Enrolments, learner: number): Uint32Array {
 }
 
 /** Those with no enrolment leave the training data, and are asked as newcomers. */
-function withoutNewcomers({ train, learners, targets }: Holdout): Holdout {
+function withoutNewcomers(holdout: Holdout): Split {
+  const { train, learners, targets } = holdout;
   const { offsets } = train.enrolments;
   const numbers = new Uint32Array(learnerCount(train)).fill(NONE);
   const known = [...numbers.keys()].filter((learner) => offsets[learner + 1] > offsets[learner]);
@@ -73,11 +89,12 @@ function withoutNewcomers({ train, learners, targets }: Holdout): Holdout {
     },
     learners: learners.map((learner) => numbers[learner]),
     targets,
+    users: usersOf(holdout),
   };
 }
 
 /** Enrolments from `date` on are tested. The validation part is the latest tenth of those before it. */
-function splitAtDate(data: Dataset, part: Part, date?: number): Holdout {
+function splitAtDate(data: Dataset, part: Part, date?: number): Split {
   const { times } = data.enrolments;
   if (!times) {
     throw new InputError(
@@ -94,11 +111,24 @@ function splitAtDate(data: Dataset, part: Part, date?: number): Holdout {
   return withoutNewcomers(holdout);
 }
 
-export function split(data: Dataset, { protocol, part, seed, date }: SplitOptions): Holdout {
+/** All the data trains. The validation part is what would be tested of it if no rows were given. */
+function splitAsGiven(data: Dataset, part: Part, seed: number, test?: TestRows): Split {
+  if (!test) throw new InputError('The protocol "given" needs test rows. Name their file with --test.');
+  if (part === 'validation') return (data.ordered ? splitAtLast : splitAtRandom)(data, 'test', seed);
+  return {
+    ...test,
+    train: data,
+    learners: Uint32Array.from(test.users, (user) => findId(data.learners, user)),
+    targets: buildLists(test.users.length, (i) => test.targets[i]),
+  };
+}
+
+export function split(data: Dataset, { protocol, part, seed, date, test }: SplitOptions): Split {
   const holdout = {
     random: () => splitAtRandom(data, part, seed),
     last: () => splitAtLast(data, part, seed),
     date: () => splitAtDate(data, part, date),
+    given: () => splitAsGiven(data, part, seed, test),
   }[protocol]();
   const remedy = protocol === 'date' ? 'Choose a date within the data' : 'It needs longer histories';
   if (holdout.train.histories.values.length === 0) {

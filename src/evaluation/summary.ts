@@ -1,12 +1,14 @@
-// From the runs of one method, a seed each, to its figures.
+// From the runs of each method, a seed each, to their figures.
 import { EXPLANATION_MEASURES, type ExplanationQuality } from './explanations.js';
 import { bootstrap, mean, type Interval } from './intervals.js';
 import { RANKING_METRICS, type Metric } from './metrics.js';
-import type { Hits, RunResult } from './run.js';
+import type { Hits, Scores } from './run.js';
 
 /** A mean over learners and seeds. The interval is over learners; for coverage it spans the seeds. */
 export interface Figure extends Interval {
   seeds: number[];
+  /** Less the best result's, learner by learner. Absent for coverage, and where nothing is compared. */
+  difference?: Interval;
 }
 
 /** By name and cut-off, as in `ndcg@10`. */
@@ -24,12 +26,12 @@ function measure(metric: Metric, { k, learners, places }: Hits, targets: number[
   return values;
 }
 
-function hitsOf(run: RunResult, ranking: Ranking): Hits[] {
+function hitsOf(run: Scores, ranking: Ranking): Hits[] {
   return run[ranking] ?? [];
 }
 
-export function meanNdcg(runs: RunResult[], ranking: Ranking, k: number): number {
-  const atCutoff = (run: RunResult): Hits[] => hitsOf(run, ranking).filter((hits) => hits.k === k);
+export function meanNdcg(runs: Scores[], ranking: Ranking, k: number): number {
+  const atCutoff = (run: Scores): Hits[] => hitsOf(run, ranking).filter((hits) => hits.k === k);
   return mean(
     runs.flatMap((run) =>
       atCutoff(run).map((hits) => mean(measure(RANKING_METRICS.ndcg, hits, run.targets))),
@@ -37,34 +39,41 @@ export function meanNdcg(runs: RunResult[], ranking: Ranking, k: number): number
   );
 }
 
-export function rankingFigures(runs: RunResult[], ranking: Ranking, seed: number): Figures {
-  const { targets } = runs[0];
+function coverageOf(hits: Hits[]): Figure {
+  const seeds = hits.map(({ coverage }) => coverage);
+  const bounds = [...seeds, mean(seeds)];
+  return { mean: mean(seeds), low: Math.min(...bounds), high: Math.max(...bounds), seeds };
+}
+
+/** The figures of each contender, from its runs on one split. */
+export function rankingFigures(contenders: Scores[][], ranking: Ranking, seed: number): Figures[] {
+  const [[first]] = contenders;
+  const { targets } = first;
   const interval = bootstrap(targets.length, seed);
-  const figures: Figures = {};
-  hitsOf(runs[0], ranking).forEach(({ k }, cutoff) => {
-    const hits = runs.map((run) => hitsOf(run, ranking)[cutoff]);
+  const figures = contenders.map((): Figures => ({}));
+  hitsOf(first, ranking).forEach(({ k }, cutoff) => {
+    const hits = contenders.map((runs) => runs.map((run) => hitsOf(run, ranking)[cutoff]));
     for (const [name, metric] of Object.entries(RANKING_METRICS)) {
-      const bySeed = hits.map((ofSeed) => measure(metric, ofSeed, targets));
-      const overSeeds = bySeed[0].map(
-        (_, i) => bySeed.reduce((sum, values) => sum + values[i], 0) / runs.length,
-      );
-      figures[`${name}@${k}`] = { ...interval(overSeeds), seeds: bySeed.map(mean) };
+      const measured = hits.map((ofSeeds) => {
+        const bySeed = ofSeeds.map((ofSeed) => measure(metric, ofSeed, targets));
+        const values = bySeed[0].map((_, i) => bySeed.reduce((sum, own) => sum + own[i], 0) / bySeed.length);
+        return { values, figure: { ...interval(values), seeds: bySeed.map(mean) } };
+      });
+      const best = measured.reduce((a, b) => (b.figure.mean > a.figure.mean ? b : a)).values;
+      measured.forEach(({ values, figure }, i) => {
+        figures[i][`${name}@${k}`] =
+          measured.length > 1
+            ? { ...figure, difference: interval(values.map((value, learner) => value - best[learner])) }
+            : figure;
+      });
     }
     // Among sampled courses it would measure the sampling.
-    if (ranking === 'sampled') return;
-    const seeds = hits.map(({ coverage }) => coverage);
-    const bounds = [...seeds, mean(seeds)];
-    figures[`coverage@${k}`] = {
-      mean: mean(seeds),
-      low: Math.min(...bounds),
-      high: Math.max(...bounds),
-      seeds,
-    };
+    if (ranking === 'full') hits.forEach((ofSeeds, i) => (figures[i][`coverage@${k}`] = coverageOf(ofSeeds)));
   });
   return figures;
 }
 
-export function meanExplanations(runs: RunResult[]): ExplanationQuality | undefined {
+export function meanExplanations(runs: Scores[]): ExplanationQuality | undefined {
   const all = runs.flatMap(({ explanations }) => explanations ?? []);
   if (all.length === 0) return undefined;
   const measures = EXPLANATION_MEASURES.flatMap((name) => {

@@ -51,17 +51,38 @@ export function percent(fraction: number | undefined): string {
   return fraction === undefined ? '-' : (100 * fraction).toFixed(2);
 }
 
-export function describeSetup({ protocol, date, part, seeds, data }: Evaluation): string {
+/** What became of rows and learners that did not fit, in a sentence for each kind that there was. */
+function describeMisfits({ test, results }: Evaluation): string[] {
+  const counts: [string, number | undefined][] = [
+    ['Test rows left out because the data has them', test?.repeatedRows],
+    ['Test rows left out as failed or not taken', test?.notTakenRows],
+    ['Tested learners with no history', test?.newcomers],
+    ['Tested enrolments in courses that the data lacks', test?.inUnknownCourses],
+    ...results.map(({ label, learnersWithoutList }): [string, number | undefined] => [
+      `Tested learners with no list in ${label}, counted as missed`,
+      learnersWithoutList,
+    ]),
+  ];
+  return counts.flatMap(([what, count]) => (count ? `${what}: ${formatCount(count)}.` : []));
+}
+
+export function describeSetup(evaluation: Evaluation): string {
+  const { protocol, date, part, seeds, data, results } = evaluation;
   const how = {
     random: 'Random split',
     last: 'Last course held out',
     date: `Split at ${date?.replace('T00:00:00.000Z', '')}`,
+    given: 'Given split',
   }[protocol];
-  return (
+  const given = formatCount(data.trainingEnrolments);
+  const training = results.some(({ runs }) => runs.length > 0)
+    ? `after training on ${given}. ${seeds.length > 1 ? `Mean of ${seeds.length} seeds.` : 'One seed.'}`
+    : `from histories that hold ${given}.`;
+  return [
     `${how}, ${part} part: ${formatCount(data.targets)} enrolments of ${formatCount(data.testedLearners)} learners ` +
-    `to find among ${formatCount(data.courses)} courses, after training on ${formatCount(data.trainingEnrolments)}. ` +
-    (seeds.length > 1 ? `Mean of ${seeds.length} seeds.` : 'One seed.')
-  );
+      `to find among ${formatCount(data.courses)} courses, ${training}`,
+    ...describeMisfits(evaluation),
+  ].join('\n');
 }
 
 /** Each kind of ranking in an evaluation: its label, and where a result keeps its figures. */
@@ -78,33 +99,40 @@ function withInterval({ mean, low, high }: Figure): string {
   return `${percent(mean)} (${percent(low)}-${percent(high)})`;
 }
 
+function behindBest({ difference }: Figure): string {
+  if (!difference || (difference.low === 0 && difference.high === 0)) return 'best';
+  return `${percent(difference.mean)} (${percent(difference.low)} to ${percent(difference.high)})`;
+}
+
+function trainingTime({ runs }: MethodResult): string {
+  return runs.length > 0 ? `${mean(runs.map(({ trainSeconds }) => trainSeconds)).toFixed(1)} s` : '-';
+}
+
 export function accuracyTable(
   { results }: Evaluation,
   ranking: string,
   figuresOf: (result: MethodResult) => Figures,
   k: number,
 ): Table {
-  const shown = Object.entries(METRIC_TITLES).filter(([name]) => `${name}@${k}` in figuresOf(results[0]));
+  type Column = [heading: string, cell: (result: MethodResult) => string];
+  const columns = Object.entries(METRIC_TITLES).flatMap(([name, title]): Column[] => {
+    const figure = (result: MethodResult): Figure => figuresOf(result)[`${name}@${k}`];
+    if (!figure(results[0])) return [];
+    if (name !== 'ndcg') return [[title, (result) => percent(figure(result).mean)]];
+    const own: Column = [`${title} (95% interval)`, (result) => withInterval(figure(result))];
+    return results.length > 1 ? [own, ['From the best', (result) => behindBest(figure(result))]] : [own];
+  });
+  columns.unshift(['Method', ({ label }) => label]);
+  if (results.some(({ runs }) => runs.length > 0)) columns.push(['Training', trainingTime]);
   return {
     title: `${ranking}, top ${k}, in per cent`,
-    header: [
-      'Method',
-      ...shown.map(([name, title]) => (name === 'ndcg' ? `${title} (95% interval)` : title)),
-      'Training',
-    ],
-    rows: results.map((result) => [
-      result.label,
-      ...shown.map(([name]) => {
-        const figure = figuresOf(result)[`${name}@${k}`];
-        return name === 'ndcg' ? withInterval(figure) : percent(figure.mean);
-      }),
-      `${mean(result.runs.map(({ trainSeconds }) => trainSeconds)).toFixed(1)} s`,
-    ]),
+    header: columns.map(([heading]) => heading),
+    rows: results.map((result) => columns.map(([, cell]) => cell(result))),
   };
 }
 
 export function explanationTables({ results }: Evaluation): Table[] {
-  if (!results[0].explanations) return [];
+  if (!results.some(({ explanations }) => explanations)) return [];
   const rows = results.map(({ label, explanations }) => [
     label,
     ...EXPLANATION_MEASURES.map((name) => percent(explanations?.[name])),

@@ -2,7 +2,12 @@
 // ground that src/evaluation stands on.
 import { listAt, listLength } from '../core/ragged.js';
 import type { Holdout } from './holdout.js';
-import { Recommender, type NumberedQuery, type RankerSource, type Recommends } from './recommender.js';
+import { Recommender, type FlatLists, type NumberedQuery, type RankerSource } from './recommender.js';
+
+/** A recommender, or whatever stands in for one. */
+export interface Serves {
+  recommend(queries: readonly NumberedQuery[]): Pick<FlatLists, 'offsets' | 'courses' | 'scores' | 'reached'>;
+}
 
 /** One learner's list. The first `reached` courses came from the search; the rest fill it. */
 export interface Served {
@@ -39,7 +44,7 @@ export function ndcg(places: readonly number[], targets: number, k: number): num
   return gain / ideal;
 }
 
-function serve(recommender: Recommends, queries: NumberedQuery[]): Served[] {
+function serve(recommender: Serves, queries: NumberedQuery[]): Served[] {
   const { offsets, courses, scores, reached } = recommender.recommend(queries);
   return queries.map((_, i) => {
     let filled = offsets[i];
@@ -82,7 +87,7 @@ const CUTOFF = 10;
 
 /** Each learner's list of `k` and the targets' places in it. */
 export function* placeTargets(
-  recommender: Recommends,
+  recommender: Serves,
   { learners, targets }: Holdout,
   k: number,
   only?: Only,
@@ -110,7 +115,7 @@ export function* placeTargets(
 }
 
 /** Mean NDCG@10 of a recommender opened on `holdout.train`; 0 if nobody is asked. */
-export function heldOutNdcg(recommender: Recommends, holdout: Holdout, only?: Only): number {
+export function heldOutNdcg(recommender: Serves, holdout: Holdout, only?: Only): number {
   let sum = 0;
   for (const { index, places } of placeTargets(recommender, holdout, CUTOFF, only)) {
     sum += ndcg(places, listLength(holdout.targets, index), CUTOFF);

@@ -53,7 +53,7 @@ test('figures are means over every learner, with a hit or not, and over seeds', 
     { targets, full: [{ k: 3, learners: [0, 1, 1], places: [2, 0, 2], coverage: 0.2 }] },
     { targets, full: [{ k: 3, learners: [3], places: [0], coverage: 0.4 }] },
   ];
-  const figures = rankingFigures(runs, 'full', 1);
+  const [figures] = rankingFigures([runs], 'full', 1);
   // (0.5 + 1.5 / 1.63093) / 4, and 1 / 4
   assertClose(figures['ndcg@3'].seeds, [0.35493, 0.25]);
   assertClose(

@@ -22,9 +22,13 @@ export function looksLikeTable(name: string): boolean {
   return EXTENSION.test(name);
 }
 
+export function isJsonLines(name: string): boolean {
+  return JSON_LINES.test(name);
+}
+
 /** Picks the format by the file's name. Each format's library loads when it is first needed. */
 export async function openTable(path: string, encoding?: string): Promise<Table> {
-  if (JSON_LINES.test(path)) return jsonLinesTables([path], encoding)[0];
+  if (isJsonLines(path)) return jsonLinesTables([path], encoding)[0];
   if (/\.parquet$/i.test(path)) return (await import('./parquet.js')).parquetTable(path);
   if (/\.xls[xm]$/i.test(path)) return (await import('./workbook.js')).workbookTable(path);
   if (OTHER_SHEET.test(path))
@@ -114,7 +118,7 @@ export async function findParted(folder: string, stem: RegExp): Promise<Parted[]
 
 export async function openParted({ name, parts }: Parted, encoding?: string): Promise<Table> {
   const paths = parts.map(({ path }) => path);
-  const records = paths.every((path) => JSON_LINES.test(path)) && jsonLinesTables(paths, encoding);
+  const records = paths.every(isJsonLines) && jsonLinesTables(paths, encoding);
   const opened = parts.map(async (part, i) => ({
     ...part,
     table: records ? records[i] : await openTable(part.path, encoding),

@@ -79,7 +79,7 @@ function parseLine(text: string, place: () => string): unknown {
   }
 }
 
-function jsonLines(path: string, encoding?: string): Records {
+export function jsonLines(path: string, encoding?: string): Records {
   const each: EachRecord = (visit) =>
     readLines(path, encoding, (text, line) => {
       if (text.trim() === '') return;

@@ -1,0 +1,103 @@
+// A model that was trained elsewhere, asked about a split whose learners and courses it numbers in its own way.
+import { InputError } from '../core/errors.js';
+import { listAt } from '../core/ragged.js';
+import { NONE } from '../core/tensors.js';
+import { quote } from '../data/cells.js';
+import { asSet, historyAt, setStart, type History } from '../data/history.js';
+import { formatCount } from '../data/limits.js';
+import { findId } from '../data/texts.js';
+import type { NumberedQuery, Recommends } from '../methods/recommender.js';
+import type { Serves } from '../methods/validation.js';
+import type { StoredModel } from '../model/stored.js';
+import { courseIdsOf, usersOf, type Split } from './splits.js';
+
+/** The model's number, or NONE, of each tested learner and each course. */
+export interface Numbers {
+  learners: Uint32Array;
+  courses: Uint32Array;
+}
+
+export function numbersIn({ vocabulary }: StoredModel, split: Split): Numbers {
+  return {
+    learners: Uint32Array.from(usersOf(split), (id) => findId(vocabulary.learners, id)),
+    courses: Uint32Array.from(courseIdsOf(split), (id) => findId(vocabulary.types[0].ids, id)),
+  };
+}
+
+export function refuseSeen(label: string, model: StoredModel, split: Split): void {
+  const { learners, courses } = numbersIn(model, split);
+  const { offsets, courses: values } = model.catalogue.enrolments;
+  let seen = 0;
+  let example: string | undefined;
+  learners.forEach((learner, index) => {
+    const held = new Set(learner === NONE ? [] : listAt({ offsets, values }, learner));
+    for (const target of listAt(split.targets, index)) {
+      if (!held.has(courses[target])) continue;
+      seen++;
+      example ??= `${quote(usersOf(split)[index])} in ${quote(courseIdsOf(split)[target])}`;
+    }
+  });
+  if (seen === 0) return;
+  throw new InputError(
+    `The model ${label} has already seen ${formatCount(seen)} of the ${formatCount(split.targets.values.length)} test enrolments, ` +
+      `such as ${example}, so its figures would mean nothing. Give --test only rows that came after its last train or update.`,
+  );
+}
+
+/** The places of a history that pass, with the sets that are left of it. */
+function keeping(history: History, passes: (course: number) => boolean): History {
+  const places = [...history.courses.keys()].filter((place) => passes(history.courses[place]));
+  const sets = places.map((place) => setStart(history, place));
+  return {
+    courses: Uint32Array.from(places, (place) => history.courses[place]),
+    ties: Uint8Array.from(sets, (set, i) => Number(set === sets[i - 1])),
+  };
+}
+
+/**
+ * Answers for the tested learner whose index a query gives, in the split's numbers. The history is the split's
+ * whatever the model's age, less the courses that the model lacks.
+ */
+export function askingModel(recommender: Recommends, model: StoredModel, split: Split): Serves {
+  const { train } = split;
+  const { histories, failed } = model.catalogue;
+  const numbers = numbersIn(model, split);
+  const back = new Uint32Array(model.catalogue.retired.length).fill(NONE);
+  numbers.courses.forEach((number, course) => number !== NONE && (back[number] = course));
+  const renumber = (courses: Uint32Array): Uint32Array => courses.map((course) => numbers.courses[course]);
+  const isKnown = (course: number): boolean => course !== NONE;
+
+  const whom = (index: number): Partial<NumberedQuery> => {
+    const [inData, learner] = [split.learners[index], numbers.learners[index]];
+    if (inData === NONE) return {};
+    const { courses, ties } = historyAt(train.histories, inData);
+    const whole = { courses: renumber(courses), ties: train.ordered ? ties : asSet(courses).ties };
+    const failures = train.failed && renumber(listAt(train.failed, inData)).filter(isKnown);
+
+    // As the learner that it knows, where it can be: that keeps their views, and what it has learned of them.
+    if (learner !== NONE) {
+      const held = new Set(listAt(histories, learner));
+      const since = keeping(whole, (course) => isKnown(course) && !held.has(course));
+      const holdsNoMore = whole.courses.filter((course) => held.has(course)).length === held.size;
+      if (holdsNoMore && !since.ties?.includes(1)) {
+        const exclude = failures?.filter((course) => !failed || !listAt(failed, learner).includes(course));
+        return { learner, history: since.courses, exclude };
+      }
+    }
+    const known = keeping(whole, isKnown);
+    return { history: known.courses, ties: known.ties, exclude: failures };
+  };
+
+  return {
+    recommend(queries) {
+      const lists = recommender.recommend(
+        queries.map(({ learner: index = 0, only, ...options }) => ({
+          ...options,
+          ...whom(index),
+          only: only && renumber(only).filter(isKnown),
+        })),
+      );
+      return { ...lists, courses: lists.courses.map((course) => back[course]) };
+    },
+  };
+}
