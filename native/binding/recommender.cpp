@@ -29,7 +29,7 @@ Work open_recommender(const Arguments& args) {
   const size_t courses = served->catalogue.courses();
   const Span<const double> numbers = args.object("catalogue").array<double>("numbers");
   for (size_t first = 0; first + courses <= numbers.size(); first += courses)
-    served->columns.emplace_back(numbers.subspan(first, courses));
+    served->columns.emplace_back(numbers.subspan(first, courses), served->catalogue.popular);
   return [served, build = read_ranker(served->catalogue, args)] {
     served->ranker = build();
     served->recommender.emplace(served->catalogue, *served->ranker);

@@ -113,6 +113,30 @@ for (const [method, config] of Object.entries(METHODS)) {
     }
   });
 
+  if (method === 'popular') {
+    test('a filter keeps the order of popularity, however its matches are found', () => {
+      const all = model.recommend({ history: [], k: COURSES, reasons: 0 });
+      for (const [where, passes] of RULES) {
+        // A boost of all that match ranks as the filter does, but never scores the catalogue whole.
+        const expected = all
+          .filter((result) => passes(rowOf(result)))
+          .slice(0, 150)
+          .map(({ course }) => course);
+        const list = model.recommend({
+          history: [],
+          boost: [{ where, by: 1e6 }],
+          k: expected.length,
+          reasons: 0,
+        });
+        assert.equal(
+          list.map(({ course }) => course),
+          expected,
+          JSON.stringify(where),
+        );
+      }
+    });
+  }
+
   test('a boost keeps the score, orders the list, and brings courses in', () => {
     const property = fc.property(
       learner,

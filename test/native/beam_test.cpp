@@ -216,7 +216,7 @@ const Case kStar("StAR's lists and reasons, for new learners and under filters",
   const Clause teachers{0, some}, others{0, rest, true};
   std::vector<double> prices(School::kCourses);
   for (double& price : prices) price = samples.below(100);
-  const NumericColumn column(prices);
+  const NumericColumn column(prices, school.popular);
   const std::vector<double> range{20, 60};
   const Clause priced{kNone, {}, false, prices, range, &column};
   const std::vector<Query> queries{

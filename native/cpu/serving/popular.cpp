@@ -9,8 +9,10 @@ namespace kgtrail {
 namespace {
 
 constexpr size_t kMostRemembered = 1 << 24;  // bytes
-// A walk meets one match in every courses / reach, so below this reach a list of them all is the quicker.
-constexpr size_t kListedWhole = 2048;
+// Listing one match costs as much as this many steps of a walk, which is quicker along a numeric column.
+constexpr size_t kStepsPerListed = 4, kSkipsPerListed = 128;
+// About how many matches a query takes.
+constexpr size_t kUsualMatches = 20;
 
 template <class T>
 void append_bytes(std::string& key, Span<const T> values) {
@@ -78,8 +80,15 @@ PopularMatches::Found& PopularMatches::recall(Where where) {
   const auto [entry, is_new] = found_.try_emplace(key_of(where));
   if (is_new) {
     bytes_ += sizeof(*entry) + entry->first.size();
-    const size_t most = reach(catalogue_, where);
-    entry->second.most_walked = most < kListedWhole ? 0 : most;
+    Found& found = entry->second;
+    const size_t courses = catalogue_.courses(), most = reach(catalogue_, where);
+    const auto guide = std::ranges::find_if(where, [&](const Clause& clause) {
+      return !clause.ranges.empty() && !clause.negated && reach(catalogue_, clause) == most;
+    });
+    if (guide != where.end()) found.guide = guide - where.begin();
+    // A walk meets a match in every courses / most steps, at best.
+    const size_t steps = most * (guide != where.end() ? kSkipsPerListed : kStepsPerListed);
+    found.most_walked = steps * most < kUsualMatches * courses ? 0 : std::min(steps, courses);
   }
   return entry->second;
 }
@@ -89,6 +98,12 @@ Ids PopularMatches::extend(Found& found, Where where, size_t count) {
   bytes_ -= sizeof(uint32_t) * courses.capacity();
   // Walk down the catalogue for only as long as that is cheaper than listing every match.
   while (courses.size() < count && found.walked < found.most_walked) {
+    if (found.guide != kNone) {
+      const Clause& guide = where[found.guide];
+      found.walked = guide.column->next_popular(found.walked, found.most_walked, guide.ranges.front(),
+                                                guide.ranges.back());
+      if (found.walked == found.most_walked) break;
+    }
     const uint32_t course = catalogue_.popular[found.walked++];
     if (matches(catalogue_.facts, where, course)) courses.push_back(course);
   }

@@ -30,6 +30,7 @@ class PopularMatches {
   struct Found {
     std::vector<uint32_t> courses;
     size_t walked = 0, most_walked = 0;  // places in Catalogue::popular
+    size_t guide = kNone;  // the place in its `where` of the narrowest range, by which the walk skips
     bool whole = false;
   };
 

@@ -18,8 +18,8 @@ void for_each_holders(const Catalogue& catalogue, const Clause& clause, Visit vi
 
 }  // namespace
 
-Ids NumericColumn::between(double low, double high) const {
-  std::call_once(sorted_, [&] {
+void NumericColumn::index() const {
+  std::call_once(indexed_, [&] {
     std::vector<std::pair<double, uint32_t>> pairs;
     for (uint32_t course = 0; course < numbers_.size(); ++course) {
       if (!std::isnan(numbers_[course])) pairs.emplace_back(numbers_[course], course);
@@ -27,7 +27,20 @@ Ids NumericColumn::between(double low, double high) const {
     std::sort(pairs.begin(), pairs.end());
     courses_.reserve(pairs.size());
     for (const auto& [number, course] : pairs) courses_.push_back(course);
+    by_popularity_.reserve(popular_.size());
+    for (const uint32_t course : popular_) by_popularity_.push_back(numbers_[course]);
   });
+}
+
+size_t NumericColumn::next_popular(size_t begin, size_t end, double low, double high) const {
+  index();
+  // One branch for both bounds, since either alone is a coin toss.
+  while (begin < end && int{by_popularity_[begin] >= low} + int{by_popularity_[begin] <= high} < 2) ++begin;
+  return begin;
+}
+
+Ids NumericColumn::between(double low, double high) const {
+  index();
   const auto first =
       std::partition_point(courses_.begin(), courses_.end(), [&](uint32_t c) { return numbers_[c] < low; });
   return {first,

@@ -9,18 +9,24 @@
 
 namespace kgtrail {
 
-// Sorts itself for the first query that asks, so that opening a model does not pay. Threads may share it.
+// Indexes itself for the first query that asks, so that opening a model does not pay. Threads may share it.
 class NumericColumn {
  public:
-  explicit NumericColumn(Span<const double> numbers) : numbers_(numbers) {}
+  NumericColumn(Span<const double> numbers, Ids popular) : numbers_(numbers), popular_(popular) {}
 
   Span<const double> numbers() const { return numbers_; }
   // The courses whose number is from `low` to `high`.
   Ids between(double low, double high) const;
+  // The first place in `popular`, from `begin` on, with such a number; `end` if there is none before it.
+  size_t next_popular(size_t begin, size_t end, double low, double high) const;
 
  private:
+  void index() const;
+
   Span<const double> numbers_;
-  mutable std::once_flag sorted_;
+  Ids popular_;
+  mutable std::once_flag indexed_;
+  mutable std::vector<double> by_popularity_;
   mutable std::vector<uint32_t> courses_;  // those that have a number, by it
 };
 
