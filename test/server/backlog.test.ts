@@ -19,7 +19,11 @@ const HEADERS = { 'content-type': 'application/json' };
 
 // A list takes 10 kB for each of k, so that large answers cost no time.
 const model = await oddModel();
-model.recommendJson = async (queries) => queries.map(({ k = 1 }) => `["${'x'.repeat(k * 10_000)}"]`);
+model.answer = async (queries) => ({
+  lists: queries.map(({ k }) => `["${'x'.repeat(k * 10_000)}"]`),
+  offsets: new Uint32Array(queries.length + 1),
+  reasonOffsets: new Uint32Array(1),
+});
 const app = fastify({ forceCloseConnections: true });
 await app.register(kgtrail, { model });
 app.get('/timeout', async ({ raw }) => raw.socket.timeout ?? 0);
@@ -119,11 +123,8 @@ test('a long body must arrive in time, however steadily it comes', async () => {
 
 test('a slow reader gets its whole answer, and so does one whose answer takes long to make', async () => {
   Object.assign(HTTP_LIMITS, { stallMs: 1000 });
-  const { recommendJson } = model;
-  model.recommendJson = (queries) => (
-    (model.recommendJson = recommendJson),
-    sleep(1100, recommendJson(queries))
-  );
+  const { answer: prompt } = model;
+  model.answer = (queries) => ((model.answer = prompt), sleep(1100, prompt(queries)));
   const asked = request(url + BATCH, { method: 'POST', headers: HEADERS }).end(batchOf(25));
   const [answer] = (await once(asked, 'response')) as [IncomingMessage];
   let bytes = 0;
