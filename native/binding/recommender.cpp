@@ -152,9 +152,10 @@ std::vector<Query> read_queries(const Served& served, const Arguments& args) {
 }
 
 Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists) {
+  std::vector<uint32_t> lengths;
   std::vector<Utf16Texts> texts =
-      ListWriter{*served.sentences, served.ranker->is_personal(), queries, lists}.texts();
-  return flat_result(std::move(lists)).set("texts", std::move(texts));
+      ListWriter{*served.sentences, served.ranker->is_personal(), queries, lists}.texts(lengths);
+  return flat_result(std::move(lists)).set("texts", std::move(texts)).set("lengths", std::move(lengths));
 }
 
 }  // namespace kgtrail

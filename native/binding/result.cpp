@@ -15,7 +15,7 @@ struct Converter {
   Napi::Value operator()(bool flag) const { return Napi::Boolean::New(env, flag); }
   Napi::Value operator()(const std::string& text) const { return Napi::String::New(env, text); }
 
-  Napi::Value operator()(std::vector<Utf16Texts> parts) const {
+  Napi::Value operator()(const std::vector<Utf16Texts>& parts) const {
     auto array = Napi::Array::New(env);
     uint32_t count = 0;
     for (const auto& [units, ends] : parts) {

@@ -25,7 +25,7 @@ char32_t decode(const uint8_t*& at, const uint8_t* end) {
 
 }  // namespace
 
-void Utf16Texts::add(std::string_view utf8) {
+void Utf16Texts::append(std::string_view utf8) {
   const size_t start = units.size();
   units.resize(start + utf8.size());
   char16_t* out = &units[start];
@@ -49,7 +49,6 @@ void Utf16Texts::add(std::string_view utf8) {
     }
   }
   units.resize(out - units.data());
-  ends.push_back(units.size());
 }
 
 }  // namespace kgtrail

@@ -26,7 +26,8 @@ struct Utf16Texts {
   std::vector<size_t> ends;
 
   // A byte that is not valid becomes U+FFFD.
-  void add(std::string_view utf8);
+  void append(std::string_view utf8);
+  void end_text() { ends.push_back(units.size()); }
 };
 
 }  // namespace kgtrail

@@ -63,8 +63,11 @@ export interface FlatLists {
 /** What the addon can make of a batch's lists. */
 export interface Forms {
   flat: FlatLists;
-  /** With the sentence of each reason, in order. A result with no path has one. */
-  worded: FlatLists & { texts: string[] };
+  /**
+   * With each list's sentences end to end. The lengths of result r's start at `r + reasonOffsets[r]`, since a
+   * result with no path has one sentence too.
+   */
+  worded: FlatLists & { texts: string[]; lengths: Uint32Array };
   json: { lists: string[] } & Pick<FlatLists, 'offsets' | 'reasonOffsets'>;
   /** JSON Lines of learners and their lists, in UTF-8. */
   lines: { bytes: Uint8Array };

@@ -61,24 +61,27 @@ export function listsOf(
   queries: NumberedQuery[],
   lists: Forms['worded'],
 ): Recommendation[][] {
-  const { offsets, courses, scores, boosts, reasonOffsets, texts } = lists;
-  let told = 0;
-  const reasonsOf = (result: number): Reason[] => {
+  const { offsets, courses, scores, boosts, reasonOffsets, texts, lengths } = lists;
+  let at = 0;
+  const reasonsOf = (result: number, sentences: string): Reason[] => {
     const first = reasonOffsets[result];
-    const reasons = new Array<Reason>(reasonOffsets[result + 1] - first);
-    if (reasons.length === 0) return [{ text: texts[told++], path: [] }];
-    for (let i = 0; i < reasons.length; i++)
-      reasons[i] = { text: texts[told++], path: pathAt(labels, lists, first + i) };
+    const paths = reasonOffsets[result + 1] - first;
+    const reasons = new Array<Reason>(paths || 1);
+    for (let i = 0; i < reasons.length; i++) {
+      const text = sentences.slice(at, (at += lengths[result + first + i]));
+      reasons[i] = { text, path: paths ? pathAt(labels, lists, first + i) : [] };
+    }
     return reasons;
   };
   return queries.map(({ reasons }, q) => {
+    at = 0;
     const list = new Array<Recommendation>(offsets[q + 1] - offsets[q]);
     for (let rank = 0; rank < list.length; rank++) {
       const result = offsets[q] + rank;
       const { id, name } = labels.node(courses[result]);
       const score = scores[result];
       const boost = boosts[result];
-      const why = reasons ? reasonsOf(result) : [];
+      const why = reasons ? reasonsOf(result, texts[q]) : [];
       list[rank] = Number.isNaN(boost)
         ? { course: id, name, score, reasons: why }
         : { course: id, name, score, boost, reasons: why };

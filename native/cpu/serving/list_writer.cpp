@@ -92,7 +92,8 @@ std::vector<Utf16Texts> ListWriter::json() const {
     list.clear();
     write_list(q, list);
     if (part.ends.empty()) part.units.reserve(std::min(kGrain, queries.size()) * list.size());
-    part.add(list);
+    part.append(list);
+    part.end_text();
   });
 }
 
@@ -111,15 +112,19 @@ std::vector<uint8_t> ListWriter::lines() const {
   return bytes;
 }
 
-std::vector<Utf16Texts> ListWriter::texts() const {
+std::vector<Utf16Texts> ListWriter::texts(std::vector<uint32_t>& lengths) const {
+  lengths.resize(lists.courses.size() + lists.paths.size());
   return write_parts<Utf16Texts>(queries.size(), [&](size_t q, Utf16Texts& part, std::string& text) {
     for (size_t result = lists.offsets[q]; result < lists.offsets[q + 1]; ++result) {
       for (size_t reason = 0; reason < reason_count(q, result); ++reason) {
         text.clear();
         write_sentence(result, reason, text);
-        part.add(text);
+        const size_t start = part.units.size();
+        part.append(text);
+        lengths[result + lists.reason_offsets[result] + reason] = part.units.size() - start;
       }
     }
+    part.end_text();
   });
 }
 

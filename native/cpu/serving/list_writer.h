@@ -16,8 +16,9 @@ struct ListWriter {
   std::vector<Utf16Texts> json() const;
   // A line of JSON for each learner and their list.
   std::vector<uint8_t> lines() const;
-  // The text of each reason alone, for src/model/lists.ts to put in objects.
-  std::vector<Utf16Texts> texts() const;
+  // Each list's sentences end to end, and their lengths, as Forms in src/methods/recommender.ts describes
+  // them.
+  std::vector<Utf16Texts> texts(std::vector<uint32_t>& lengths) const;
 
  private:
   size_t reason_count(size_t q, size_t result) const;

@@ -9,7 +9,6 @@ namespace kgtrail {
 namespace {
 
 constexpr size_t kSmallGroup = 20;
-constexpr double kLeastLift = 1.2;
 // So few courses set each other apart even in a tiny catalogue.
 constexpr size_t kFewCourses = 3;
 
@@ -37,14 +36,15 @@ Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step)
   const size_t first = catalogue.enrolments(from), second = catalogue.enrolments(step.node);
   if (count > std::min(first, second) || exposes(count, first) || exposes(count, second))
     return Telling::kNothing;
-  const double times = lift(catalogue, from, step);
-  if (times < kLeastLift) return Telling::kNothing;
+  // Under 1.2 times what the two sizes predict.
+  if (5.0 * count * catalogue.learners() < 6.0 * first * second) return Telling::kNothing;
   if (10 * count >= first) return Telling::kShareOfFirst;
   if (10 * count >= second) return Telling::kShareOfSecond;
   // Only the count of all who took both says how much likelier one makes the other. It is claimed from two
   // standard deviations above chance.
-  const double expected = count / times;
-  const bool stands_out = step.relation == kTakenWith && count >= expected + 2 * std::sqrt(expected);
+  if (step.relation != kTakenWith) return Telling::kNothing;
+  const double expected = static_cast<double>(first) * second / catalogue.learners();
+  const bool stands_out = count >= expected + 2 * std::sqrt(expected);
   return stands_out ? Telling::kLift : Telling::kNothing;
 }
 
