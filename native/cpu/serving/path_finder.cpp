@@ -44,14 +44,20 @@ struct Link {
 template <class Visit>
 void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t course, Visit visit) {
   const Graph& facts = catalogue.facts;
-  uint32_t back = facts.begin(course);
-  for (uint32_t edge = facts.begin(source); edge < facts.end(source); ++edge) {
-    const uint32_t node = facts.tails[edge];
-    if (node == course) visit(Link{Tier::kDirectFact, 0, source, {}, {course, facts.relations[edge]}});
-    while (back < facts.end(course) && facts.tails[back] < node) ++back;
-    if (back == facts.end(course) || facts.tails[back] != node || node == course || node == source) continue;
-    const Step via{node, facts.relations[edge]}, last{course, facts.relations[back] ^ 1};
-    visit(Link{Tier::kAttribute, facts.degree(node), source, via, last});
+  const uint32_t end = facts.end(source), back_end = facts.end(course);
+  for (uint32_t edge = facts.begin(source); edge < end && facts.tails[edge] <= course; ++edge) {
+    if (facts.tails[edge] == course)
+      visit(Link{Tier::kDirectFact, 0, source, {}, {course, facts.relations[edge]}});
+  }
+  // A merge that branches only on a match, since which side is behind cannot be predicted.
+  for (uint32_t edge = facts.begin(source), back = facts.begin(course); edge < end && back < back_end;) {
+    const uint32_t node = facts.tails[edge], other = facts.tails[back];
+    if (node == other && node != course && node != source) {
+      const Step via{node, facts.relations[edge]}, last{course, facts.relations[back] ^ 1};
+      visit(Link{Tier::kAttribute, facts.degree(node), source, via, last});
+    }
+    edge += node <= other;
+    back += node > other;
   }
 }
 
