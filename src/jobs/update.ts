@@ -43,7 +43,7 @@ export async function update(
     options,
   );
   const today = await (add ? withDelta : wholeData)(earlier, data, reading);
-  if (!allowRemovals) refuseLosses(earlier, today);
+  if (!allowRemovals) refuseLosses(earlier, today, add);
   return rebuild(model, today, { threads, onProgress, signal });
 }
 

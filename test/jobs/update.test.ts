@@ -53,6 +53,10 @@ test('an update that loses enrolments is refused, with their number and both rem
   }
   const courses = rows.courses.slice(0, 20);
   await assertRefused(() => update(model, { ...rows, courses }), /rows of the courses file/);
+  const ids = rows.courses.map(({ course, category }) => ({ course, category }));
+  await assertRefused(() => update(model, { ...rows, courses: ids }), /40 of the model's 40 names/);
+  const cancelled = { enrolments: cut.map((row) => ({ ...row, status: 'cancelled' })) };
+  await assertRefused(() => update(model, cancelled, { add: true }), /remove 400 of .*these rows cancel/);
   const allowed = await update(model, await readData({ ...rows, enrolments: cut }), { allowRemovals: true });
   assert.is(allowed.learners, new Set(cut.map(({ user }) => user)).size);
   assert.is((await update(model, without(rows, ['learner-1', 'learner-2']))).learners, 118);
@@ -132,6 +136,31 @@ for (const method of ['trail', 'transe']) {
 
 test('forgetting someone unknown removes nobody', () =>
   assertRefused(() => forget(model, ['learner-1', 'lerner-2']), /no learner "lerner-2"/));
+
+test('forgetting everyone is refused in its own words', async () => {
+  const small = await modelOf({ enrolments: [{ user: 'a', course: 'A' }] }, 'popular');
+  await assertRefused(() => forget(small, ['a']), /all the learners/);
+});
+
+test('a cancellation needs no time', async () => {
+  const enrolments = ['A', 'B'].map((course) => ({ user: 'a', course, time: '2024-01-01' }));
+  const delta = { enrolments: [{ user: 'a', course: 'B', status: 'cancelled' }] };
+  const today = await withDelta(await readData({ enrolments }), delta, {});
+  assert.equal(plainData(today).histories, { a: ['A'] });
+  assert.equal([...(today.enrolments.times ?? [])], [Date.UTC(2024, 0, 1)]);
+});
+
+test('data that was read without the options of the training is read again with them', async () => {
+  const enrolments = [
+    { user: '1', login: '2', course: 'A' },
+    { user: '2', login: '1', course: 'B' },
+  ];
+  const earlier = await readData({ enrolments }, { userColumn: 'login' });
+  const today = await wholeData(earlier, await readData({ enrolments }), {});
+  assert.equal(plainData(today).histories, { 1: ['B'], 2: ['A'] });
+  const changed = await wholeData(earlier, await readData({ enrolments }), { userColumn: 'user' });
+  assert.equal(plainData(changed).histories, { 1: ['A'], 2: ['B'] });
+});
 
 test('a delta follows the history of a format 1 model, whatever its times', async () => {
   const old = await load(join(ROOT, 'test/fixtures/models-1/trail.model'));

@@ -9,11 +9,13 @@ import { findId, textAt } from '../texts.js';
 const MOST_REMOVED = 0.05;
 const [FEW_LEARNERS, FEW_COURSES] = [3, 10];
 
-function refuse(lost: number, known: number, what: string): InputError {
+function refuse(lost: number, known: number, what: string, isDelta: boolean): InputError {
+  const check = isDelta
+    ? 'Check what these rows cancel or leave blank.'
+    : 'Check that the export is whole. If it holds only new and changed rows, use --add (add, in the library).';
   return new InputError(
     `This update would remove ${formatCount(lost)} of the model's ${formatCount(known)} ${what}, so nothing was changed. ` +
-      'Check that the export is whole. If it holds only new and changed rows, use --add (add, in the library). ' +
-      'If the removals are meant, use --allow-removals (allowRemovals).',
+      `${check} If the removals are meant, use --allow-removals (allowRemovals).`,
   );
 }
 
@@ -35,20 +37,27 @@ function countLostEnrolments(earlier: Dataset, today: Dataset, courses: Uint32Ar
   return before.courses.length - kept;
 }
 
-export function refuseLosses(earlier: Dataset, today: Dataset): void {
+export function refuseLosses(earlier: Dataset, today: Dataset, isDelta = false): void {
   const courses = new Uint32Array(courseCount(earlier)).map((_, course) =>
     findId(today.types[0].ids, textAt(earlier.types[0].ids, course)),
   );
   const known = earlier.enrolments.courses.length;
   const lost = countLostEnrolments(earlier, today, courses);
   if (lost > known * Math.max(MOST_REMOVED, FEW_LEARNERS / learnerCount(earlier)))
-    throw refuse(lost, known, 'enrolments');
+    throw refuse(lost, known, 'enrolments', isDelta);
 
-  // These would stay on offer, with no name.
-  const bare = courses.filter(
-    (now, course) => earlier.listed[course] && now !== NONE && !today.listed[now] && !today.retired[now],
-  ).length;
-  const rows = earlier.listed.reduce((sum, listed) => sum + listed, 0);
-  if (bare > Math.max(MOST_REMOVED * rows, FEW_COURSES))
-    throw refuse(bare, rows, 'rows of the courses file, for courses that still have enrolments');
+  const refuseBare = (has: (data: Dataset, course: number) => boolean, what: string): void => {
+    const had = [...courses.keys()].filter((course) => has(earlier, course));
+    const bare = had
+      .map((course) => courses[course])
+      .filter((now) => now !== NONE && !today.retired[now] && !has(today, now)).length;
+    if (bare > Math.max(MOST_REMOVED * had.length, FEW_COURSES))
+      throw refuse(bare, had.length, what, isDelta);
+  };
+  // These would stay on offer, as ids alone.
+  refuseBare(
+    ({ listed }, course) => listed[course] === 1,
+    'rows of the courses file, for courses that still have enrolments',
+  );
+  refuseBare(({ names }, course) => textAt(names, course) !== '', 'names of courses');
 }

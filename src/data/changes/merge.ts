@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { listAt } from '../../core/ragged.js';
 import { NONE } from '../../core/tensors.js';
 import { courseCount, learnerCount, typeOf, type Dataset } from '../dataset.js';
-import { isOrdered, type EnrolmentColumns } from '../enrolments.js';
+import { isOrdered, Outcome, type EnrolmentColumns } from '../enrolments.js';
 import { enrolledCourses, noCourseRows, type Draft } from '../reader/draft.js';
 import { Facts, type FactGroup } from '../reader/facts.js';
 import { Numbering } from '../reader/numbering.js';
@@ -83,7 +83,7 @@ function joinOrder(
 ): Pick<EnrolmentColumns, 'times' | 'positions'> {
   if (!isOrdered(stored)) return { times: undefined, positions: undefined };
   const count = added.courses.length;
-  if (count > 0 && stored.times && !added.times) {
+  if (stored.times && !added.times && added.outcomes.some((outcome) => outcome !== Outcome.notTaken)) {
     throw new InputError('The model orders enrolments by time, and these have none. Give each row its time.');
   }
   // With no order of their own, they follow the stored ones, as one set.

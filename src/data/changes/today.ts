@@ -1,6 +1,7 @@
 // Today's data for a model: the whole of it, a delta laid over what the model holds, or that less some learners.
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.js';
-import type { Dataset } from '../dataset.js';
+import { learnerCount, type Dataset } from '../dataset.js';
 import { originOf, readSource, type DataRows, type ReadOptions } from '../read.js';
 import { assemble, type Draft } from '../reader/draft.js';
 import { Kinds } from '../reader/kinds.js';
@@ -37,7 +38,11 @@ function describesCourses({ relations, names, retired }: Dataset): boolean {
   return relations.length > 0 || names.bytes.length > 0 || retired.includes(1);
 }
 
-export async function wholeData(earlier: Dataset, given: NewData, options: ReadOptions): Promise<Dataset> {
+function optionsFor(earlier: Dataset, given: NewData, chosen: ReadOptions): ReadOptions {
+  return { ...earlier.rules.options, ...(isDataset(given) && given.rules.options), ...chosen };
+}
+
+export async function wholeData(earlier: Dataset, given: NewData, chosen: ReadOptions): Promise<Dataset> {
   const complete = (draft: Draft): void => {
     if (describesCourses(earlier) && draft.courses.names.size === 0 && draft.facts.groups.length === 0) {
       throw new InputError(
@@ -47,15 +52,14 @@ export async function wholeData(earlier: Dataset, given: NewData, options: ReadO
     }
     keepRetired(draft, earlier);
   };
-  if (!isDataset(given)) {
-    return (
-      await readSource(
-        given,
-        { ...earlier.rules.options, ...options },
-        { ...earlier, isDelta: false, complete },
-      )
-    ).data;
-  }
+  const options = optionsFor(earlier, given, chosen);
+  const read = async (source: string | Partial<DataRows>): Promise<Dataset> =>
+    (await readSource(source, options, { ...earlier, isDelta: false, complete })).data;
+  if (!isDataset(given)) return read(given);
+  // Read in another way, it could have other people under the same ids.
+  const origin = originOf(given);
+  const { onWarning, ...wanted } = options;
+  if (origin && !isDeepStrictEqual(wanted, given.rules.options)) return read(origin);
   const draft = draftOf(given);
   removeLearners(draft, earlier);
   complete(draft);
@@ -66,7 +70,7 @@ export async function wholeData(earlier: Dataset, given: NewData, options: ReadO
 export async function withDelta(earlier: Dataset, given: NewData, chosen: ReadOptions): Promise<Dataset> {
   const source = isDataset(given) ? originOf(given) : given;
   if (!source) throw new InputError('To add rows, give their path or the rows themselves.');
-  const options = { ...earlier.rules.options, ...(isDataset(given) && given.rules.options), ...chosen };
+  const options = optionsFor(earlier, given, chosen);
   if (Math.max(options.minEnrolments ?? 0, options.minConceptCourses ?? 0) > 1) {
     throw new InputError(
       'With --min-enrolments or --min-concept-courses, the model lacks rows that a delta could bring back. Update with the whole data instead of --add.',
@@ -92,5 +96,7 @@ export async function withDelta(earlier: Dataset, given: NewData, chosen: ReadOp
 }
 
 export function withoutLearners(earlier: Dataset, leaving: Set<number>): Dataset {
+  if (leaving.size === learnerCount(earlier))
+    throw new InputError('These are all the learners that the model has. Delete its file instead.');
   return assemble(draftOf(earlier, (learner) => !leaving.has(learner)));
 }
