@@ -1,4 +1,4 @@
-// Runs every `js` block of the manual, each as a module of its own.
+// Runs every `js` block of the manual, each as a module of its own, and the shell commands of production.md.
 import { spawnSync } from 'node:child_process';
 import {
   cpSync,
@@ -9,10 +9,12 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { kgtrail, ROOT, scratchFolder } from '../support/scratch.js';
+import { load } from '../../dist/index.js';
+import { Background, freePort } from '../support/processes.js';
+import { CLI, kgtrail, ROOT, scratchFolder } from '../support/scratch.js';
 
 const folder = scratchFolder();
 const sample = join(folder, 'sample');
@@ -25,6 +27,10 @@ for (const [name, target] of [
 }
 kgtrail('demo', '--save', join(sample, 'my-data'));
 kgtrail('train', join(sample, 'my-data'), '--out', join(sample, 'courses.model'));
+
+function blocksOf(text: string, language: string): string[] {
+  return [...text.matchAll(new RegExp(`^\`{3}${language}\\n(.*?)^\`{3}`, 'gms'))].map(([, code]) => code);
+}
 
 const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).map(
   (page) => `docs/${page}`,
@@ -40,7 +46,7 @@ for (const page of ['README.md', ...docs].filter((name) => name.endsWith('.md'))
     );
   });
 
-  [...text.matchAll(/^```js\n(.*?)^```/gms)].forEach(([, code], i) => {
+  blocksOf(text, 'js').forEach((code, i) => {
     test(`${page}, example ${i + 1}`, () => {
       const cwd = join(folder, `${page.replaceAll('/', '-')}-${i}`);
       cpSync(sample, cwd, { recursive: true });
@@ -54,5 +60,96 @@ for (const page of ['README.md', ...docs].filter((name) => name.endsWith('.md'))
     });
   });
 }
+
+test('docs/production.md keeps a site going for some nights', async () => {
+  const [cwd, bin] = [join(folder, 'site'), join(folder, 'node_modules/.bin')];
+  for (const path of [cwd, bin, join(cwd, 'delta')]) mkdirSync(path);
+  writeFileSync(join(bin, 'kgtrail'), `#!/bin/sh\nexec node "${CLI}" "$@"\n`, { mode: 0o755 });
+  const PORT = String(await freePort());
+  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
+
+  const blocks = blocksOf(readFileSync(join(ROOT, 'docs/production.md'), 'utf8'), 'sh');
+  const unused = new Set(blocks);
+  /** The one block that has this text. A script is saved and called, as the page's reader would. */
+  const start = (text: string, ...args: string[]) => {
+    const [block, ...others] = blocks.filter((code) => code.includes(text));
+    assert.ok(block && others.length === 0, text);
+    unused.delete(block);
+    const script = /^#!.*\n# (\S+)/.exec(block)?.[1];
+    if (script) writeFileSync(join(cwd, script), block, { mode: 0o755 });
+    const command = `cd "$0" && exec ${script ? `./${script} "$@"` : block}`;
+    return new Background('bash', ['-c', command, cwd, ...args], { PORT, PATH, no_proxy: '127.0.0.1' });
+  };
+  const run = async (text: string, ...args: string[]) => {
+    const program = start(text, ...args);
+    assert.is(await program.ended, 0, program.stderr);
+    return program.stdout;
+  };
+  const assertStops = async (message: RegExp, text: string, ...args: string[]) => {
+    const program = start(text, ...args);
+    assert.is(await program.ended, 1, program.stderr);
+    assert.match(program.stderr, message);
+  };
+  const get = async (route: string) => (await fetch(`http://127.0.0.1:${PORT}/v1/${route}`)).json();
+  const served = async () => {
+    const said = await run('# served.sh');
+    const model = await get('model');
+    assert.is(said, `Serving ${model.id}\n`);
+    return model;
+  };
+  const coursesOf = ({ recommendations }) => recommendations.map(({ course }) => course);
+  const listOf = async (user: string) => coursesOf(await get(`users/${user}/recommendations?k=100`));
+
+  await run('kgtrail demo');
+  await run('# nightly.sh', '2024-06-01', '--method', 'popular');
+  const server = start('kgtrail serve');
+  try {
+    await server.says(/Serving at/);
+    const first = await served();
+    assert.equal([first.method, first.learners], ['popular', 1500]);
+
+    // A better model goes live. A worse one does not, and nor does one of half an export.
+    await run('# nightly.sh', '2024-07-01');
+    const second = await served();
+    assert.is(second.method, 'trail');
+    await assertStops(/new model is worse/, '# nightly.sh', '2024-07-02', '--method', 'popular');
+    const exported = join(cwd, 'export/enrolments.csv');
+    const rows = readFileSync(exported, 'utf8').split('\n');
+    writeFileSync(exported, rows.slice(0, rows.length / 2).join('\n'));
+    await assertStops(/would remove/, '# nightly.sh', '2024-07-03', '--method', 'ease');
+    writeFileSync(exported, rows.join('\n'));
+    assert.is((await served()).id, second.id);
+
+    assert.ok((await listOf('U_1')).includes('ML104'));
+    const appended = coursesOf(JSON.parse(await run('"append"')));
+    assert.equal([appended.length, appended.includes('ML104')], [5, false]);
+
+    const delta = 'user,course,time\nU_1,ML104,2025-08-01\nlate-comer,PY101,2025-08-01\n';
+    writeFileSync(join(cwd, 'delta/enrolments.csv'), delta);
+    await run('# hourly.sh');
+    assert.is((await served()).learners, 1501);
+    assert.equal((await listOf('U_1')).slice(0, 5), appended);
+
+    await run('# rollback.sh');
+    assert.is((await served()).id, first.id);
+    await run('# hourly.sh');
+    await run('# forget.sh', 'late-comer'); // whom previous.model never had
+    assert.is((await served()).learners, 1500);
+
+    writeFileSync(exported, rows.filter((row) => !row.startsWith('U_1499,')).join('\n'));
+    await run('# forget.sh', 'U_1499');
+    await served();
+    assert.is((await get('users/U_1499/recommendations')).statusCode, 404);
+    const files = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
+    const holders = files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes('U_1499'));
+    assert.equal(holders, []);
+
+    await run('flock lock');
+    assert.is((await served()).id, (await load(join(cwd, 'previous.model'))).id);
+    assert.equal([...unused], []);
+  } finally {
+    await server.stop();
+  }
+});
 
 test.run();
