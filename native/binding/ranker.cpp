@@ -17,6 +17,24 @@ RankerBuilder read_popular(const Catalogue& catalogue, const Arguments&) {
   return [&catalogue] { return make_popular_ranker(catalogue); };
 }
 
+Words read_words(const Catalogue& catalogue, const Arguments& arrays) {
+  const Arguments keywords = arrays.object("keywords"), index = arrays.object("topics");
+  Words words;
+  words.index.courses = index.lists("courses", catalogue.courses());
+  require(words.index.courses.size() >= catalogue.nodes(), "Expected the courses of every topic.");
+  words.index.topics = index.lists("topics", words.index.courses.size());
+  words.index.exact = index.array<uint8_t>("exact", words.index.topics.size());
+  words.count = words.index.courses.size() - catalogue.nodes();
+  words.bags = arrays.lists("wordBags", words.count, catalogue.courses());
+  words.counts = arrays.object("wordBags").array<uint8_t>("counts", words.bags.values.size());
+  const Ids numbers = keywords.ids("words", words.count);
+  const Lists lists = arrays.lists("keywords", numbers.size(), catalogue.courses());
+  words.keywords = {lists, keywords.finite("weights", lists.values.size()), numbers,
+                    keywords.array<uint32_t>("holders", numbers.size()),
+                    keywords.finite("appeal", numbers.size())};
+  return words;
+}
+
 const RankerKind kPopular("popular", read_popular);
 
 }  // namespace
@@ -59,10 +77,11 @@ Catalogue read_catalogue(const Arguments& arrays) {
   require(courses > 0 && courses <= catalogue.nodes(),
           "Expected a catalogue with courses, each of them a node.");
   catalogue.views = arrays.lists("views", catalogue.nodes(), catalogue.learners());
-  const Arguments keywords = arrays.object("keywords");
-  catalogue.keyword_count = keywords.array<uint32_t>("words").size();
-  catalogue.keywords = arrays.lists("keywords", catalogue.keyword_count, courses);
-  catalogue.keyword_weights = keywords.finite("weights", catalogue.keywords.values.size());
+  catalogue.words = read_words(catalogue, arrays);
+  if (arrays.has("recent")) {
+    catalogue.recent_weights = arrays.object("recent").finite("weights", courses);
+    catalogue.recent_order = arrays.object("recent").distinct_ids("order", courses, courses);
+  }
   catalogue.ordered = arrays.flag("ordered");
   if (arrays.has("prerequisite")) catalogue.prerequisite = arrays.count("prerequisite", 0, kMaxRelations);
   catalogue.min_learners = arrays.count("minLearners", 1);

@@ -29,7 +29,7 @@ Work open_recommender(const Arguments& args) {
   const size_t courses = served->catalogue.courses();
   const Span<const double> numbers = args.object("catalogue").array<double>("numbers");
   for (size_t first = 0; first + courses <= numbers.size(); first += courses)
-    served->columns.emplace_back(numbers.subspan(first, courses), served->catalogue.popular);
+    served->columns.emplace_back(numbers.subspan(first, courses), served->catalogue.by_popularity());
   return [served, build = read_ranker(served->catalogue, args)] {
     served->ranker = build();
     served->recommender.emplace(served->catalogue, *served->ranker);
@@ -72,6 +72,13 @@ Query read_options(const Served& served, const Arguments& options) {
   query.k = options.count("k", 1, kMaxK);
   if (options.has("offset")) query.offset = options.count("offset", 0, kMaxK);
   if (options.has("boost")) query.boosts = read_boosts(served, options.object("boost"));
+  if (options.has("interests")) {
+    const Arguments interests = options.object("interests");
+    const Floats weights = interests.finite("weights");
+    require(weights.size() <= Interests::kMost, "Expected at most 16 interests.");
+    query.interests = {interests.lists("terms", catalogue.words.index.topics.size(), weights.size()),
+                       weights};
+  }
   if (options.has("reasons")) query.reasons = options.count("reasons", 0, kMaxReasons);
   if (options.has("diversity")) query.diversity = options.number("diversity", 0, 1);
   Filter& filter = query.filter;

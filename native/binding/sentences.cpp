@@ -29,7 +29,8 @@ Vocabulary read_vocabulary(const Catalogue& catalogue, const Arguments& wording)
     vocabulary.relations.push_back({relation.text("name"), relation.flag("reversed")});
   // Paths follow relations both ways.
   const size_t relations = catalogue.facts.relation_count + catalogue.facts.relation_count % 2;
-  require(nodes == catalogue.nodes() && vocabulary.relations.size() >= relations + (0u - kFirstRelation),
+  require(nodes == catalogue.interest_node(catalogue.words.index.topics.size()) &&
+              vocabulary.relations.size() >= relations + (0u - kFirstRelation),
           "Expected a name for every node and relation.");
   return vocabulary;
 }
@@ -59,6 +60,10 @@ Sentences read_sentences(const Catalogue& catalogue, const Arguments& wording) {
                       .unlinked = read("unlinked"),
                       .taken_before = read("takenBefore"),
                       .leads_to = read("leadsTo"),
+                      .shared_word = read("sharedWord"),
+                      .interest = read("interest"),
+                      .interest_value = read("interestValue"),
+                      .popular_lately = read("popularLately"),
                       .shared = {}};
   for (const Arguments& type : wording.objects("types"))
     templates.shared.push_back(read_template(type.object("shared")));

@@ -38,7 +38,8 @@ export async function loadModel(args: ListArgs): Promise<Model> {
 export function readQuery(model: Model, group: Group, args: object): Query {
   const skipped: Record<string, string[]> = {};
   const reader = new QueryReader(model.share(), ({ field, id, column }) => {
-    if (column === undefined) (skipped[field] ??= []).push(id);
+    if (field === 'interests') warn(`No course matches the interest "${id}".`);
+    else if (column === undefined) (skipped[field] ??= []).push(id);
     else warn(`No course has the ${column} "${id}".`);
   });
   const query: Query = optionsOf(group, args, {}, reader);

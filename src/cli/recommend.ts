@@ -21,8 +21,8 @@ export const recommend = command({
     }),
   async handler(args) {
     const { all, format, queue } = args;
-    if (!all && !('user' in args) && !args.history) {
-      throw new InputError('Say for whom: --user ID, --history ID,ID or --all.');
+    if (!all && !('user' in args) && !('interests' in args) && !args.history) {
+      throw new InputError('Say for whom: --user ID, --history ID,ID, --interests TEXT or --all.');
     }
     if (queue !== undefined && !all) throw new InputError('--queue is for --all. One list needs no workers.');
     const model = await loadModel(args);

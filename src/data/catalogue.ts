@@ -11,17 +11,17 @@ import {
   type EnrolmentFields,
   type Vocabulary,
 } from './dataset.js';
-import type { Words } from './words/bags.js';
-import { textCount } from './texts.js';
+import { recentPopularity, type RecentPopularity } from './popularity.js';
+import { indexTopics, type TopicIndex } from './words/topics.js';
 import { chooseKeywords, type Keywords } from './words/keywords.js';
 import { findRuns, type Runs } from './runs.js';
 
 /** A data set indexed for search, as native/cpu/serving/catalogue.h describes it. Every model holds one. */
 export interface Catalogue extends CourseColumns, EnrolmentFields, Partial<Runs> {
   views: Lists;
-  /** Word -> the courses that have it. */
-  wordCourses: Lists;
   keywords: Keywords;
+  topics: TopicIndex;
+  recent?: RecentPopularity;
   learnersOf: Lists;
   facts: Csr;
   popular: Uint32Array;
@@ -47,34 +47,40 @@ function bothWays({ heads, relations, tails }: Edges): Edges {
   return { heads: from, relations: by, tails: to };
 }
 
-export function indexWords({ words, wordBags }: Words): Pick<Catalogue, 'wordCourses' | 'keywords'> {
-  const wordCourses = share(transpose({ lists: wordBags, bound: textCount(words) }));
-  return { wordCourses, keywords: chooseKeywords({ words, wordBags }, wordCourses) };
+type Counted = EnrolmentFields & Pick<Catalogue, 'views' | 'learnersOf' | 'popular' | 'recent'>;
+
+function countEnrolments(data: Dataset): Counted {
+  const { enrolments, histories, failed, ordered, views } = data;
+  const learnersOf = share(transpose({ lists: histories, bound: courseCount(data) }));
+  const popular = share(range(courseCount(data)));
+  popular.sort((a, b) => listLength(learnersOf, b) - listLength(learnersOf, a) || a - b);
+  const recent = recentPopularity(enrolments, data.retired);
+  return { enrolments, histories, failed, ordered, views, learnersOf, popular, recent };
 }
 
 export function catalogueOf(data: Dataset, minLearners = DEFAULT_MIN_LEARNERS): Catalogue {
-  const learnersOf = share(transpose({ lists: data.histories, bound: courseCount(data) }));
-  const popular = share(range(courseCount(data)));
-  popular.sort((a, b) => listLength(learnersOf, b) - listLength(learnersOf, a) || a - b);
+  const { retired, listed, numbers, wordBags } = data;
+  const counted = countEnrolments(data);
+  const facts = share(buildCsr({ nodes: nodeCount(data), ...bothWays(data.facts) }));
   const prerequisite = findRelation(data, 'prerequisite');
   return {
-    enrolments: data.enrolments,
-    histories: data.histories,
-    failed: data.failed,
-    views: data.views,
-    learnersOf,
-    facts: share(buildCsr({ nodes: nodeCount(data), ...bothWays(data.facts) })),
-    popular,
-    retired: data.retired,
-    listed: data.listed,
-    numbers: data.numbers,
-    ordered: data.ordered,
+    ...counted,
+    facts,
+    retired,
+    listed,
+    numbers,
     prerequisite: prerequisite < 0 ? undefined : 2 * prerequisite,
     minLearners,
-    wordBags: data.wordBags,
-    ...indexWords(data),
+    wordBags,
+    keywords: chooseKeywords(data),
+    topics: indexTopics(data, { wordBags, facts, retired }, counted.recent?.order ?? counted.popular),
     ...findRuns(data),
   };
+}
+
+/** For training on part of the enrolments: the same courses, with those of `part`. */
+export function recount(catalogue: Catalogue, part: Dataset): Catalogue {
+  return { ...catalogue, ...countEnrolments(part), minLearners: DEFAULT_MIN_LEARNERS };
 }
 
 /** The data that a catalogue was made of, with the facts in no set order. */

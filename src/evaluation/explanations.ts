@@ -1,11 +1,11 @@
 // How good the reasons of recommendations are, on a sample of learners.
 import type { Catalogue } from '../data/catalogue.js';
-import { courseCount, type Dataset } from '../data/dataset.js';
+import { courseCount, nodeCount, type Dataset } from '../data/dataset.js';
 import { listAt, listLength } from '../core/ragged.js';
 import { Random } from '../core/random.js';
 import { NONE } from '../core/tensors.js';
 import type { Input } from '../methods/method.js';
-import { LEARNER, TAKEN_BEFORE, type FlatLists, type Recommends } from '../methods/recommender.js';
+import { FIRST_RELATION, type FlatLists, type Recommends } from '../methods/recommender.js';
 import { pathRelations } from '../model/labels.js';
 import { mean } from './intervals.js';
 import { holderCount, weakReasons, type Path } from './weak-reasons.js';
@@ -63,7 +63,7 @@ function neighbours({ facts }: Catalogue, node: number): Uint32Array {
 /** There and back along one relation is named once: "teacher", not "teacher > teacher". */
 function pathType(data: Dataset, { relations }: Result): string {
   const known = pathRelations(data);
-  const names = relations.map((relation) => known[(relation - TAKEN_BEFORE) | 0].name);
+  const names = relations.map((relation) => known[(relation - FIRST_RELATION) | 0].name);
   return names.filter((name, i) => name !== names[i - 1]).join(' > ');
 }
 
@@ -150,7 +150,7 @@ class Tally {
 
   #addPath(history: Uint32Array, result: Result): void {
     const { data, catalogue } = this.input;
-    const isAttribute = (node: number): boolean => node !== LEARNER && node >= courseCount(data);
+    const isAttribute = (node: number): boolean => node >= courseCount(data) && node < nodeCount(data);
 
     // StAR's Eq. 20
     const named = new Set(result.nodes.filter(isAttribute));

@@ -1,7 +1,7 @@
 // Judges paths from the data alone. It shares no code with the addon's rules, so that it can catch them out.
 import type { Catalogue } from '../data/catalogue.js';
 import { listAt, listCount, listLength } from '../core/ragged.js';
-import { LEARNER, TAKEN_NEXT, TAKEN_WITH } from '../methods/recommender.js';
+import { FIRST_RELATION, LEARNER, TAKEN_NEXT, TAKEN_WITH, WORD } from '../methods/recommender.js';
 
 /** `relations[i]` and `counts[i]` are of the step to `nodes[i + 1]`. */
 export interface Path {
@@ -42,14 +42,23 @@ export function holderCount({ facts, learnersOf }: Catalogue, node: number): num
   return holders;
 }
 
+/** Of those on offer; none, for a node that is a course. */
+function wordHolders({ topics }: Catalogue, node: number): number {
+  return listLength(topics.courses, node);
+}
+
 function hasWeakStep(catalogue: Catalogue, { nodes, relations, counts }: Path): boolean {
   return relations.some((relation, i) => {
     const [from, to] = [nodes[i], nodes[i + 1]];
     if (relation === TAKEN_NEXT) return isWeakCount(catalogue, [from, to], counts[i]);
     if (relation === TAKEN_WITH) return isWeakCount(catalogue, [from, to]);
     if (to === LEARNER) return isWeakCount(catalogue, [from, nodes[i + 2]]);
-    const isShared = relation < TAKEN_NEXT && relations[i + 1] < TAKEN_NEXT;
-    const holders = isShared ? holderCount(catalogue, to) : 0;
+    const isShared = relation < FIRST_RELATION && relations[i + 1] < FIRST_RELATION;
+    const holders = isShared
+      ? holderCount(catalogue, to)
+      : relation === WORD
+        ? wordHolders(catalogue, to)
+        : 0;
     return holders > 3 && 4 * holders >= listCount(catalogue.learnersOf);
   });
 }

@@ -19,6 +19,12 @@ export type Clause = { negated: boolean } & (
   { relation: number; values: Uint32Array } | { column: number; ranges: Float64Array }
 );
 
+/** For each interest, the terms of `Catalogue.topics` that spell it, and its weight. */
+export interface Interests {
+  terms: Lists;
+  weights: Float32Array;
+}
+
 export interface ListOptions {
   k: number;
   offset?: number;
@@ -32,6 +38,7 @@ export interface ListOptions {
   boost?: { rules: { where: Clause[] }[]; by: Float64Array };
   eligibleOnly?: boolean;
   diversity?: number;
+  interests?: Interests;
 }
 
 export interface NumberedQuery extends ListOptions {
@@ -78,6 +85,8 @@ export const ENROLLED = NONE - 1;
 export const TAKEN_WITH = NONE - 2;
 export const TAKEN_NEXT = NONE - 3;
 export const TAKEN_BEFORE = NONE - 4;
+export const WORD = NONE - 5;
+export const FIRST_RELATION = NONE - 6;
 export const LEARNER = NONE;
 
 const WHOM = new Set(['user', 'learner', 'history', 'append', 'ties']);

@@ -1,8 +1,8 @@
 // What the numbers in the addon's paths stand for, looked up once each.
 import { courseCount, nodeCount, typeOf, type Vocabulary } from '../data/dataset.js';
-import { textAt } from '../data/texts.js';
+import { textAt, textCount } from '../data/texts.js';
 import { listLength } from '../core/ragged.js';
-import { TAKEN_BEFORE, TAKEN_WITH } from '../methods/recommender.js';
+import { FIRST_RELATION, TAKEN_BEFORE, TAKEN_WITH } from '../methods/recommender.js';
 import type { StoredModel } from './stored.js';
 
 export interface Label {
@@ -24,13 +24,24 @@ export interface PathRelation {
   reversed: boolean;
 }
 
-/** Those that stand for learners, and then each of the data's, both ways. */
+/** Those of interests, words and learners, and then each of the data's, both ways. */
 export function pathRelations({ relations }: Vocabulary): PathRelation[] {
   return [
+    ...['matches', 'word'].map((name) => ({ name, reversed: false })),
     { name: 'taken_next', reversed: true },
-    ...['taken_next', 'taken_with', 'enrolled', ''].map((name) => ({ name, reversed: false })),
+    ...['taken_next', 'taken_with', 'enrolled', ''].map((name) => ({
+      name,
+      reversed: false,
+    })),
     ...relations.flatMap(({ name, directed }) => [false, directed].map((reversed) => ({ name, reversed }))),
   ];
+}
+
+/** The model's, with the further types of node that a path may have. */
+export function pathVocabulary({ vocabulary, catalogue }: StoredModel): Vocabulary {
+  const word = { name: 'word', first: nodeCount(vocabulary), ids: vocabulary.words };
+  const interest = { name: 'interest', first: word.first + textCount(word.ids), ids: catalogue.topics.terms };
+  return { ...vocabulary, types: [...vocabulary.types, word, interest] };
 }
 
 export class Labels {
@@ -40,7 +51,7 @@ export class Labels {
   #known?: (Label | undefined)[];
 
   constructor(model: StoredModel) {
-    this.#model = model;
+    this.#model = { ...model, vocabulary: pathVocabulary(model) };
     this.#relations = pathRelations(model.vocabulary);
     this.courses = courseCount(model.vocabulary);
   }
@@ -52,7 +63,7 @@ export class Labels {
   }
 
   relation(number: number): PathRelation {
-    return this.#relations[(number - TAKEN_BEFORE) | 0];
+    return this.#relations[(number - FIRST_RELATION) | 0];
   }
 
   #lookUp(node: number): Label {

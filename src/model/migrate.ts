@@ -2,12 +2,13 @@
 import type { Lists } from '../core/ragged.js';
 import type { TensorFile } from '../core/safetensors.js';
 import { range, sharedArray } from '../core/tensors.js';
-import { indexWords } from '../data/catalogue.js';
+import { chooseKeywords } from '../data/words/keywords.js';
+import { indexTopics } from '../data/words/topics.js';
 import { allTexts, textAt, textCount, type Ids, type Texts } from '../data/texts.js';
 import { WordBagBuilder, type Words } from '../data/words/bags.js';
 import type { ReadRules } from '../data/reader/options.js';
 import { loadMethod } from '../methods/registry.js';
-import type { ModelFile, ModelInfo } from './stored.js';
+import { vocabularyOf, type ModelFile, type ModelInfo } from './stored.js';
 
 /** Where format 1 differs from format 2. */
 interface Format1 {
@@ -55,14 +56,13 @@ function fromFormat1({ metadata, tensors }: Format1): ModelFile {
     outcomes: sharedArray(Uint8Array, histories.values.length),
     positions: ordered ? positionsOf(histories) : undefined,
   };
+  const described = { types: metadata.types, relations: metadata.relations, numericColumns: [] };
   const hidden = new Set<number>();
   const { words, wordBags } = wordsOfNames(tensors.names, tensors.learners, hidden);
   return {
     metadata: {
       info: { ...info, rules: { options: selection, kinds: {}, hiddenIds: [...hidden] } },
-      types: metadata.types,
-      relations: metadata.relations,
-      numericColumns: [],
+      ...described,
       ...scalars,
     },
     tensors: {
@@ -74,7 +74,12 @@ function fromFormat1({ metadata, tensors }: Format1): ModelFile {
         learnersOf: takers,
         listed,
         wordBags,
-        ...indexWords({ words, wordBags }),
+        keywords: chooseKeywords({ words, wordBags }),
+        topics: indexTopics(
+          vocabularyOf(described, { ...tensors, words }),
+          { wordBags, facts, retired },
+          catalogue.popular,
+        ),
         numbers: sharedArray(Float64Array, 0),
       },
     },

@@ -69,7 +69,7 @@ export class Model {
     if (!stored?.info) reject('the model', 'what share() gives', stored);
     checkFields('load', options, ['threads', 'device', 'templates']);
     const { threads, device = 'cpu', templates = {} } = options;
-    const wording = wordingOf(stored.vocabulary, templates);
+    const wording = wordingOf(stored, templates);
     const { catalogue, tensors, info } = stored;
     const method = await loadMethod(info.method);
     const source = { catalogue, tensors, ranker: method.ranker, config: info.config, wording };

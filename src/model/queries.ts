@@ -17,8 +17,9 @@ export class QueryReader extends Lookup {
   read(query: Query): NumberedQuery {
     const numbered = this.options(query);
     const { user, history, append } = query;
-    if (history === undefined) {
-      if (user === undefined) throw new InputError('A query needs a user or a history.');
+    if ((user ?? history ?? query.interests) === undefined)
+      throw new InputError('A query needs a user or a history, or interests.');
+    if (history === undefined && user !== undefined) {
       const learner = findId(this.stored.vocabulary.learners, user);
       if (learner !== NONE) numbered.learner = learner;
       else if (!append) {

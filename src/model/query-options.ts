@@ -12,6 +12,7 @@ import {
 } from '../core/options.js';
 import { NONE } from '../core/tensors.js';
 import { splitIds } from './id-lists.js';
+import { interests } from './interests.js';
 import type { Lookup } from './lookup.js';
 import { boost, where } from './rules.js';
 
@@ -38,6 +39,7 @@ export const LIST_OPTIONS = {
   k: { ...whole(1, 10_000), description: 'Length of the list', default: 10 },
   offset: { ...whole(0, 10_000), description: 'Skip this many results, for a later page' },
   reasons: { ...whole(0, 3), description: 'Most reasons for each result, 0 to 3', default: 3 },
+  interests: { ...interests, description: 'What the learner says they want, such as "pivot tables"' },
   only: { ...courses, description: 'Rank these courses alone' },
   exclude: { ...courses, description: 'Leave these courses out' },
   where: {

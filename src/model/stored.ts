@@ -81,18 +81,29 @@ export function idOf(stored: StoredModel): string {
   return id;
 }
 
-function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
-  const { info, relations, numericColumns, prerequisite, minLearners } = metadata;
+export function vocabularyOf(
+  {
+    types: typeNames,
+    relations,
+    numericColumns,
+  }: Pick<ModelFile['metadata'], 'types' | 'relations' | 'numericColumns'>,
+  { learners, names, words, types: ids }: Omit<ModelFile['tensors'], 'catalogue'>,
+): Vocabulary {
   let nodes = 0;
-  const types = metadata.types.map((name, i) => {
-    const type = { name, first: nodes, ids: arrays.types[i] };
+  const types = typeNames.map((name, i) => {
+    const type = { name, first: nodes, ids: ids[i] };
     nodes += textCount(type.ids);
     return type;
   });
+  return { learners, names, words, types, relations, numericColumns };
+}
+
+function assemble({ metadata, tensors: arrays }: ModelFile): StoredModel {
+  const { info, prerequisite, minLearners } = metadata;
   if (!isTable(arrays.catalogue.enrolments)) throw new TypeError('enrolments');
   return {
     info,
-    vocabulary: { learners: arrays.learners, names: arrays.names, words: arrays.words, types, relations, numericColumns },
+    vocabulary: vocabularyOf(metadata, arrays),
     catalogue: {
       ...arrays.catalogue,
       ...enrolmentFields(arrays.catalogue.enrolments),
@@ -117,7 +128,7 @@ function isTexts({ bytes, offsets }: Texts): boolean {
 /** What JavaScript relies on. The addon checks the catalogue's and the method's arrays when it opens them. */
 function isConsistent({ info, vocabulary, catalogue }: StoredModel): boolean {
   const { learners, names, words, types, relations } = vocabulary;
-  const tables = [learners, words, ...types.map(({ ids }) => ids)];
+  const tables = [learners, words, catalogue.topics.terms, ...types.map(({ ids }) => ids)];
   return (
     [info.method, ...types.map(({ name }) => name), ...relations.map(({ name }) => name)].every(
       (name) => typeof name === 'string',

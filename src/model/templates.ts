@@ -2,9 +2,10 @@
 import { columnName } from '../data/cells.js';
 import { checkRecord, reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
-import { isFlag, type Vocabulary } from '../data/dataset.js';
+import { isFlag } from '../data/dataset.js';
 import { packTexts, type Texts } from '../data/texts.js';
-import { pathRelations } from './labels.js';
+import { pathRelations, pathVocabulary } from './labels.js';
+import type { StoredModel } from './stored.js';
 
 /** `shared.TYPE` words one type of attribute, such as `shared.teacher`. */
 export const DEFAULT_TEMPLATES = {
@@ -19,6 +20,7 @@ export const DEFAULT_TEMPLATES = {
   shared: 'Same {type} as {from}: {via}.',
   'shared.concept': 'Like {from}, it covers {via}.',
   'shared.topic': 'Like {from}, it covers {via}.',
+  sharedWord: 'Like {from}, it is about {via}.',
   sharedFlag: 'Like {from}, it is marked {type}.',
   sharedPrerequisite: 'Like {from}, it builds on {via}.',
   sharedFact: 'Like {from}, it is linked to {via} by "{relation}".',
@@ -27,8 +29,11 @@ export const DEFAULT_TEMPLATES = {
   fact: 'It is linked to {from} by "{relation}".',
   bridged: 'It is linked to {from} through {bridge}. {then}',
   chain: 'It is linked to {from} through {route}.',
+  interest: 'It matches your interest in {from}.',
+  interestValue: 'It matches your interest in {from}, by its {type}: {via}.',
   anonymous: 'a learner',
   popular: 'Popular: {count} learners took it.',
+  popularLately: 'Popular lately, with {count} learners so far.',
   taken: '{count} learners took it.',
   filler: 'It completes the list.',
   unlinked: 'The model scored it for this history, but has no path to show.',
@@ -54,7 +59,10 @@ const FIELDS = [
 
 /** The general template that stands in for a particular one, so that a translation leaves no English behind. */
 const GENERAL: Record<string, TemplateName[]> = {
+  sharedWord: ['shared'],
   sharedFlag: ['shared'],
+  interestValue: ['interest'],
+  popularLately: ['popular'],
   alsoTook: ['takenWith'],
   likelier: ['takenWith'],
   cameFrom: ['takenNext'],
@@ -89,7 +97,8 @@ function compile(name: string, template: unknown, quotes: boolean): Template {
 }
 
 /** All that the addon needs to write lists: the vocabulary, and the default templates with `own` laid over them. */
-export function wordingOf(vocabulary: Vocabulary, own: Templates): object {
+export function wordingOf(model: StoredModel, own: Templates): object {
+  const vocabulary = pathVocabulary(model);
   checkRecord('templates', own);
   const templates: Record<string, Template> = {};
   for (const [name, template] of Object.entries(own)) {

@@ -78,6 +78,10 @@ export const list = record(
       text,
       'Those of `history` and `append` that the model lacks, and skipped. Absent if none.',
     ),
+    unknownInterests: listOf(
+      text,
+      'The words of `interests` that no course matches, or all of it. Absent if none.',
+    ),
     unknownValues: {
       type: 'object',
       additionalProperties: listOf(text, 'As they were given.'),

@@ -104,6 +104,10 @@ export class Truth {
         this.count(`${path[i - 2].id}`, `${step.id}`),
         shown,
       );
+    } else if (step.relation === 'word') {
+      const [course, word] = step.type === 'word' ? [from, step] : [step, from];
+      const text = ['name', 'description'].flatMap((column) => this.values(`${course.id}`, column)).join(' ');
+      assert.ok(text.toLowerCase().includes(`${word.id}`), shown);
     } else if (step.relation === 'taken_with' || step.relation === 'taken_next') {
       const within = step.relation === 'taken_next' ? 3 : undefined;
       assert.is(step.count, this.count(`${from.id}`, `${step.id}`, within), shown);

@@ -6,7 +6,7 @@ import { school } from './school.js';
 const embedding = { dim: 8 };
 const star = { embedding, hidden: [12, 8], headWidth: 3, epochs: 2 };
 
-const CONFIGS: Record<string, object> = {
+export const CONFIGS: Record<string, object> = {
   trail: {
     encoder: { dim: 8, hidden: 8, epochs: 2 },
     ranker: { hidden: 4, epochs: 1 },

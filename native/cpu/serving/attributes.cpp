@@ -36,10 +36,12 @@ void list_attributes(const Catalogue& catalogue, Ids channels, uint32_t course, 
   out.erase(std::unique(out.begin(), out.end(), same_node), out.end());
 }
 
-void add_keywords(const Catalogue& catalogue, uint32_t channel, uint32_t course, std::vector<Attribute>& out) {
-  for (uint32_t at = catalogue.keywords.offsets[course]; at < catalogue.keywords.offsets[course + 1]; ++at) {
-    const auto node = static_cast<uint32_t>(catalogue.nodes() + catalogue.keywords.values[at]);
-    out.push_back({0, node, channel, catalogue.keyword_weights[at]});
+void add_keywords(const Catalogue& catalogue, uint32_t channel, uint32_t course,
+                  std::vector<Attribute>& out) {
+  for (uint32_t at = catalogue.words.keywords.of.offsets[course];
+       at < catalogue.words.keywords.of.offsets[course + 1]; ++at) {
+    const auto node = static_cast<uint32_t>(catalogue.nodes() + catalogue.words.keywords.of.values[at]);
+    out.push_back({0, node, channel, catalogue.words.keywords.weights[at]});
   }
 }
 

@@ -14,7 +14,8 @@ inline constexpr size_t kAttributeChannels = 8;
 
 // Course -> attribute nodes, the rarest first, with the channel as each edge's relation. An edge weighs its
 // attribute's inverse document frequency, as a share of the greatest possible, over the root of the number of
-// the course's attributes in that channel. `channels` has one for each relation of the data. Keywords keep
+// the course's attributes in that channel. `channels` has one for each relation of the data. Keyword k is the
+// node nodes() + k. Keywords keep
 // their own weights, in `word_channel` unless that is kNone.
 OwnedGraph course_attributes(const Catalogue& catalogue, Ids channels, uint32_t word_channel);
 

@@ -4,6 +4,7 @@
 #include "core/span.h"
 #include "cpu/graph/graph.h"
 #include "cpu/serving/history.h"
+#include "cpu/serving/words.h"
 
 namespace kgtrail {
 
@@ -22,10 +23,11 @@ struct Catalogue {
   Ids first_run;  // course -> the first of its runs
   Lists runs;     // that first run -> all of them
 
-  // Course -> its most telling words, by ascending keyword. Keyword k is the node nodes() + k of a path.
-  Lists keywords;
-  Floats keyword_weights;  // parallel to keywords.values; a dot product of two courses' is their cosine
-  size_t keyword_count = 0;
+  Words words;
+
+  // Enrolments weighed by recency, and the courses in that order. Both are empty if all time counts alike.
+  Floats recent_weights;
+  Ids recent_order;
 
   bool ordered = false;
   uint32_t prerequisite = kNone;  // the relation in `facts` from a course to one that it requires
@@ -34,9 +36,17 @@ struct Catalogue {
   size_t courses() const { return learners_of.size(); }
   size_t learners() const { return histories.size(); }
   size_t nodes() const { return facts.nodes(); }
-  size_t nodes_and_keywords() const { return nodes() + keyword_count; }
+  size_t nodes_and_keywords() const { return nodes() + words.keywords.size(); }
+  // In a path, words and then the terms of interests follow the nodes of facts.
+  uint32_t word_node(uint32_t word) const { return static_cast<uint32_t>(nodes() + word); }
+  uint32_t interest_node(uint32_t term) const { return word_node(words.count + term); }
   bool is_course(uint32_t node) const { return node < courses(); }
   uint32_t enrolments(uint32_t course) const { return static_cast<uint32_t>(learners_of.length(course)); }
+  // What is offered where nothing better is known.
+  float popularity(uint32_t course) const {
+    return recent_weights.empty() ? enrolments(course) : recent_weights[course];
+  }
+  Ids by_popularity() const { return recent_order.empty() ? popular : recent_order; }
   Ids failed_by(uint32_t learner) const {
     return learner == kNone || failed.offsets.empty() ? Ids{} : failed[learner];
   }

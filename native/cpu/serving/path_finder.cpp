@@ -13,6 +13,7 @@ enum class Tier { kWalked, kDirectFact, kTakenWith, kAttribute, kLift };
 constexpr size_t kMaxSources = 64;
 constexpr size_t kBridgedSources = 3;
 constexpr size_t kBridges = 32;
+constexpr uint32_t kWordBreadth = 3;
 
 struct Link {
   Tier tier;
@@ -26,7 +27,7 @@ struct Link {
            std::tie(other.tier, other.breadth, other.via.node, other.last.relation);
   }
   bool tells(const Catalogue& catalogue) const {
-    return via.relation == kNone || sharing_tells(catalogue, via.node);
+    return via.relation == kNone || via.relation == kWord || sharing_tells(catalogue, via.node);
   }
   // A fact is of one kind whichever way it is followed, and a step through a learner is of a count's.
   uint32_t kind() const { return (last.relation == kEnrolled ? kTakenWith : last.relation) / 2; }
@@ -40,9 +41,14 @@ struct Link {
   }
 };
 
-// Visits the direct facts between two courses, and every node that both have a fact with.
+// Visits the direct facts between two courses, every node that both have a fact with, and a word that both
+// are about.
 template <class Visit>
 void for_each_fact_link(const Catalogue& catalogue, uint32_t source, uint32_t course, Visit visit) {
+  uint32_t holders = 0;
+  // An attribute is a surer guide than a word, unless far more courses have it.
+  if (const uint32_t word = telling_word(catalogue, source, course, holders); word != kNone)
+    visit(Link{Tier::kAttribute, kWordBreadth * holders, source, {word, kWord}, {course, kWord}});
   const Graph& facts = catalogue.facts;
   const uint32_t end = facts.end(source), back_end = facts.end(course);
   for (uint32_t edge = facts.begin(source); edge < end && facts.tails[edge] <= course; ++edge) {

@@ -21,7 +21,8 @@ size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t cours
 // any.
 bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, Paths& paths);
 
-// Adds the path from `source` to `course` by a direct fact or else by their rarest shared attribute, if any.
+// Adds the path from `source` to `course` by a direct fact or else by their rarest shared attribute or word,
+// if any.
 bool add_fact_path(const Catalogue& catalogue, uint32_t source, uint32_t course, Paths& paths);
 
 }  // namespace kgtrail

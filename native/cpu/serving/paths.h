@@ -13,8 +13,10 @@ inline constexpr uint32_t kEnrolled = kNone - 1;
 inline constexpr uint32_t kTakenWith = kNone - 2;
 inline constexpr uint32_t kTakenNext = kNone - 3;
 inline constexpr uint32_t kTakenBefore = kNone - 4;  // kTakenNext, reversed
+inline constexpr uint32_t kWord = kNone - 5;         // between a course and a word, either way
+inline constexpr uint32_t kMatches = kNone - 6;      // from an interest
 // Counting from here wraps round to the relations of facts, so that one table holds them all.
-inline constexpr uint32_t kFirstRelation = kTakenBefore;
+inline constexpr uint32_t kFirstRelation = kMatches;
 
 inline bool is_counted(uint32_t relation) { return relation >= kTakenBefore && relation <= kTakenWith; }
 

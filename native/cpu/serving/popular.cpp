@@ -44,7 +44,7 @@ class PopularSession final : public RankerSession {
   }
 
   void score(size_t, Ids courses, Span<float> scores) override {
-    for (size_t j = 0; j < courses.size(); ++j) scores[j] = catalogue_.enrolments(courses[j]);
+    for (size_t j = 0; j < courses.size(); ++j) scores[j] = catalogue_.popularity(courses[j]);
   }
 
   // The history plays no part in the score, so no path from it is the reason.
@@ -104,14 +104,14 @@ Ids PopularMatches::extend(Found& found, Where where, size_t count) {
                                                 guide.ranges.back());
       if (found.walked == found.most_walked) break;
     }
-    const uint32_t course = catalogue_.popular[found.walked++];
+    const uint32_t course = catalogue_.by_popularity()[found.walked++];
     if (matches(catalogue_.facts, where, course)) courses.push_back(course);
   }
   if (courses.size() < count && !found.whole && found.walked < catalogue_.courses()) {
     list_matches(catalogue_, where, courses);
     courses.shrink_to_fit();
     std::ranges::sort(courses, std::greater(),
-                      [&](uint32_t course) { return rank_key(catalogue_.enrolments(course), course); });
+                      [&](uint32_t course) { return rank_key(catalogue_.popularity(course), course); });
     found.whole = true;
   }
   bytes_ += sizeof(uint32_t) * courses.capacity();

@@ -8,7 +8,7 @@
 
 namespace kgtrail {
 
-// One thread's way down the courses that match a `where`, the most taken first. It remembers what it found
+// One thread's way down the courses that match a `where`, the most popular first. It remembers what it found
 // for recent filters, so one that few popular courses match is searched for once and not for each query.
 class PopularMatches {
  public:
@@ -20,7 +20,7 @@ class PopularMatches {
     const Where where = allowed.narrowing().where;
     Found* const found = where.empty() ? nullptr : &recall(where);
     for (size_t place = 0; count > 0; ++place) {
-      const Ids ranked = found ? extend(*found, where, place + 1) : catalogue_.popular;
+      const Ids ranked = found ? extend(*found, where, place + 1) : catalogue_.by_popularity();
       if (place >= ranked.size()) return;
       if (allowed(ranked[place]) && take(ranked[place])) --count;
     }
@@ -29,7 +29,7 @@ class PopularMatches {
  private:
   struct Found {
     std::vector<uint32_t> courses;
-    size_t walked = 0, most_walked = 0;  // places in Catalogue::popular
+    size_t walked = 0, most_walked = 0;  // places in Catalogue::by_popularity()
     size_t guide = kNone;  // the place in its `where` of the narrowest range, by which the walk skips
     bool whole = false;
   };
@@ -43,7 +43,7 @@ class PopularMatches {
   size_t bytes_ = 0;
 };
 
-// Scores a course by its enrolments. It also serves empty histories, for every method.
+// Scores a course by its popularity. It also serves empty histories, for every method.
 std::unique_ptr<Ranker> make_popular_ranker(const Catalogue& catalogue);
 
 }  // namespace kgtrail

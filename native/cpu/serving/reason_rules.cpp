@@ -1,7 +1,9 @@
 #include "cpu/serving/reason_rules.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <tuple>
 
 #include "cpu/kernels/intersection.h"
 
@@ -11,11 +13,31 @@ namespace {
 constexpr size_t kSmallGroup = 20;
 // So few courses set each other apart even in a tiny catalogue.
 constexpr size_t kFewCourses = 3;
+// How alike two texts must be for a shared word to be their subject, if it is in neither name, one or both.
+constexpr std::array kLeastCosine{0.5f, 0.3f, 0.15f};
 
 // "4 of its 4" tells about each of the four. So does "3 of its 4", to the one who was not counted.
 bool exposes(size_t count, size_t group) { return group <= kSmallGroup && count + 1 >= group; }
 
 bool is_fact(uint32_t relation) { return relation < kFirstRelation; }
+
+size_t most_sharing(const Catalogue& catalogue) {
+  return std::max(kFewCourses, (catalogue.courses() - 1) / 4);
+}
+
+bool in_name(const Words& words, uint32_t course, uint32_t word) {
+  const Ids bag = words.bags[course];
+  const auto found = std::ranges::lower_bound(bag, word);
+  return found != bag.end() &&
+         words.counts[words.bags.offsets[course] + (found - bag.begin())] >= Words::kInName;
+}
+
+// In the top fifth, and above the middle course, since ties may reach that far.
+template <class Measure>
+bool stands_high(Ids order, uint32_t course, Measure measure) {
+  return measure(course) >= measure(order[(order.size() - 1) / 5]) &&
+         measure(course) > measure(order[order.size() / 2]);
+}
 
 // Courses come first among a node's neighbours.
 bool has_more_courses(const Catalogue& catalogue, uint32_t node, size_t than) {
@@ -49,7 +71,32 @@ Telling judge_count(const Catalogue& catalogue, uint32_t from, const Step& step)
 }
 
 bool sharing_tells(const Catalogue& catalogue, uint32_t node) {
-  return !has_more_courses(catalogue, node, std::max(kFewCourses, (catalogue.courses() - 1) / 4));
+  return !has_more_courses(catalogue, node, most_sharing(catalogue));
+}
+
+uint32_t telling_word(const Catalogue& catalogue, uint32_t first, uint32_t second, uint32_t& holders) {
+  const Words& words = catalogue.words;
+  const auto& [of, weights, numbers, counts, appeal] = words.keywords;
+  float cosine = 0;
+  std::pair<int, float> best{-1, 0};  // in how many of the two names it is, and its weight
+  uint32_t keyword = kNone;
+  for (uint32_t a = of.offsets[first], b = of.offsets[second];
+       a < of.offsets[first + 1] && b < of.offsets[second + 1];) {
+    const uint32_t left = of.values[a], right = of.values[b];
+    if (left == right) {
+      const float weight = weights[a] * weights[b];
+      cosine += weight;
+      const std::pair rank{in_name(words, first, numbers[left]) + in_name(words, second, numbers[left]),
+                           weight * appeal[left]};
+      if (counts[left] <= most_sharing(catalogue) && rank > best)
+        std::tie(best, keyword) = std::tie(rank, left);
+    }
+    a += left <= right;
+    b += right <= left;
+  }
+  if (keyword == kNone || cosine < kLeastCosine[best.first]) return kNone;
+  holders = counts[keyword];
+  return catalogue.word_node(numbers[keyword]);
 }
 
 bool path_tells(const Catalogue& catalogue, Path path) {
@@ -73,7 +120,8 @@ void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first) {
   const size_t last = paths.size() - 1;
   if (last == first || paths[last].size() != 3 || paths[last][1].node == kLearner) return;
   const uint32_t via = paths[last][1].node;
-  bool pads = has_more_courses(catalogue, via, std::max<size_t>(10, catalogue.courses() / 10));
+  bool pads = via < catalogue.nodes() &&
+              has_more_courses(catalogue, via, std::max<size_t>(10, catalogue.courses() / 10));
   for (size_t i = first; i < last; ++i) pads |= paths[i][1].node == via;
   if (pads) paths.pop();
 }
@@ -83,11 +131,15 @@ bool may_count_learners(const Catalogue& catalogue, uint32_t course) {
   return count >= std::max(catalogue.min_learners, 2u) && !exposes(count, catalogue.learners());
 }
 
-// In the top fifth, and above the middle course, since ties may reach that far.
 bool is_popular(const Catalogue& catalogue, uint32_t course) {
-  const auto at_rank = [&](size_t rank) { return catalogue.enrolments(catalogue.popular[rank]); };
-  const uint32_t count = catalogue.enrolments(course);
-  return count >= at_rank((catalogue.courses() - 1) / 5) && count > at_rank(catalogue.courses() / 2);
+  return stands_high(catalogue.popular, course, [&](uint32_t other) { return catalogue.enrolments(other); });
+}
+
+// It must have a few recent learners' worth, or old enrolments would pass for new ones.
+bool is_popular_lately(const Catalogue& catalogue, uint32_t course) {
+  return !catalogue.recent_order.empty() && catalogue.popularity(course) >= catalogue.min_learners &&
+         stands_high(catalogue.recent_order, course,
+                     [&](uint32_t other) { return catalogue.popularity(other); });
 }
 
 uint32_t count_taken_with(const Catalogue& catalogue, uint32_t first, uint32_t second) {

@@ -28,12 +28,18 @@ double lift(const Catalogue& catalogue, uint32_t from, const Step& step);
 // Whether two courses' having a fact with this node sets them apart from the rest.
 bool sharing_tells(const Catalogue& catalogue, uint32_t node);
 
+// The node of the word that best says what two courses are both about, or kNone if none does. `holders` is
+// then how many courses have it.
+uint32_t telling_word(const Catalogue& catalogue, uint32_t first, uint32_t second, uint32_t& holders);
+
 // Whether every step tells. One through a learner is judged as the count of all who took both its courses.
 bool path_tells(const Catalogue& catalogue, Path path);
 
 // Takes back the last path unless it adds to its result's others, which start at `first`. It adds nothing if
 // it runs through a node that they name, or through one so common that it serves only for want of any other.
 void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first);
+
+bool is_popular_lately(const Catalogue& catalogue, uint32_t course);
 
 // Whether a reason may say how many took the course.
 bool may_count_learners(const Catalogue& catalogue, uint32_t course);

@@ -23,6 +23,9 @@ constexpr size_t kDiversityPool = 5, kFirstDiverseDepth = 10;
 // A boost of no more courses than this brings them all into the search.
 constexpr size_t kNarrowBoost = 64;
 
+// A poor course that matches the interests in full goes well before the history's best.
+constexpr float kInterestLeads = 1.5f;
+
 // JSON has no infinity or NaN.
 float clamp_finite(float score) {
   constexpr float kMax = std::numeric_limits<float>::max();
@@ -90,11 +93,14 @@ void Recommendations::append(const Recommendations& more) {
 
 class Recommender::Workspace {
  public:
-  Workspace(const Catalogue& catalogue, const Ranker& ranker, const Ranker& popular)
+  Workspace(const Catalogue& catalogue, const Ranker& ranker, const Ranker& popular,
+            const float& interest_gain)
       : catalogue_(catalogue),
+        interest_gain_(interest_gain),
         session_(ranker.open_session()),
         popular_(popular.open_session()),
         matches_(catalogue),
+        interests_(catalogue),
         seen_(catalogue.courses()) {}
 
   void recommend(Span<const Query> queries, Recommendations& out) {
@@ -196,15 +202,19 @@ class Recommender::Workspace {
     growing_.resize(kept);
   }
 
-  // Puts in pool_ what the searches at places `first` to `i` of the batch reach, and what boosts bring.
+  // Puts in pool_ what the searches at places `first` to `i` of the batch reach, and what interests and
+  // boosts bring.
   void gather(const Draft& draft, RankerSession& session, size_t first, size_t i) {
     const Learner& learner = batch_[i];
     courses_.clear();
     if (learner.wanted == 0) learner.allowed.list(courses_);
     for (size_t j = first; j <= i && learner.wanted > 0; ++j) session.candidates(j, courses_);
+    const bool interested = !draft.query->interests.empty();
+    if (interested) interests_.read(draft.query->interests);
+    if (interested && learner.wanted > 0) interests_.find(learner.allowed, draft.pool(), courses_);
     size_t reached = courses_.size();
 
-    if (learner.wanted > 0 && !draft.favoured.empty()) {
+    if (learner.wanted > 0 && (interested || !draft.favoured.empty())) {
       seen_.clear();
       seen_.reserve(courses_.size());
       for (const uint32_t course : courses_) seen_.insert(course);
@@ -230,12 +240,27 @@ class Recommender::Workspace {
   void score(const Draft& draft, RankerSession& session, size_t i, size_t reached) {
     scores_.resize(courses_.size());
     session.score(i, courses_, scores_);
+    if (!draft.query->interests.empty()) add_relevance(draft.learner);
     const Span<const Boost> boosts = draft.query->boosts;
     pool_.clear();
     for (size_t j = 0; j < courses_.size(); ++j) {
       const float score = clamp_finite(scores_[j]);
       const double boost = boosts.empty() ? 0 : boost_of(catalogue_, boosts, courses_[j]);
       pool_.push_back({score + boost, boosts.empty() ? NAN : boost, score, courses_[j], j < reached});
+    }
+  }
+
+  // Where the scores are of popularity, any course that matches goes before any that does not.
+  void add_relevance(const Learner& learner) {
+    const bool personal = interest_gain_ > 0 && !learner.history.empty();
+    const float most_popular = std::log1p(catalogue_.popularity(catalogue_.by_popularity()[0]));
+    for (size_t j = 0; j < courses_.size(); ++j) {
+      const float relevance = interests_.relevance(courses_[j]);
+      if (personal) {
+        scores_[j] += interest_gain_ * std::sqrt(relevance);
+      } else {
+        scores_[j] = std::log1p(scores_[j]) + (relevance > 0 ? (1 + most_popular) * (1 + 2 * relevance) : 0);
+      }
     }
   }
 
@@ -281,7 +306,7 @@ class Recommender::Workspace {
     for (size_t j = 0; j < pool_.size() && draft.listed.size() < end; ++j) add(pool_[j], draft, session, i);
   }
 
-  static void add(const Candidate& candidate, Draft& draft, RankerSession& session, size_t i) {
+  void add(const Candidate& candidate, Draft& draft, RankerSession& session, size_t i) {
     const Query& query = *draft.query;
     draft.listed.push_back(candidate.course);
     if (draft.listed.size() <= query.offset) return;
@@ -290,13 +315,17 @@ class Recommender::Workspace {
     out.scores.push_back(candidate.score);
     out.boosts.push_back(candidate.boost);
     out.reached.push_back(candidate.reached);
-    if (query.reasons > 0) session.explain(i, candidate.course, query.reasons, out.paths);
+    size_t room = query.reasons;
+    if (room > 0 && !query.interests.empty()) room -= interests_.explain(candidate.course, out.paths);
+    if (room > 0) session.explain(i, candidate.course, room, out.paths);
     out.reason_offsets.push_back(out.paths.size());
   }
 
   const Catalogue& catalogue_;
+  const float& interest_gain_;  // 0 for a ranker that is not personal
   const std::unique_ptr<RankerSession> session_, popular_;
   PopularMatches matches_;
+  InterestMatcher interests_;
   SparseIndex seen_;
   std::vector<Draft> drafts_;
   std::vector<Draft*> growing_;
@@ -313,7 +342,33 @@ Recommender::Recommender(const Catalogue& catalogue, const Ranker& ranker)
 
 Recommender::~Recommender() = default;
 
+// Each method has its own scale, so this finds how far a learner's best course leads a poor one.
+float Recommender::measure_lead() {
+  constexpr size_t kSampled = 32;
+  std::vector<uint32_t> ordinary(kSampled);
+  for (size_t i = 0; i < kSampled; ++i) ordinary[i] = i * catalogue_.courses() / kSampled;
+  std::vector<Query> queries(2 * std::min(kSampled, catalogue_.learners()));
+  for (size_t q = 0; q < queries.size(); ++q) {
+    queries[q].learner = q / 2 * catalogue_.learners() / (queries.size() / 2);
+    queries[q].k = q % 2 == 0 ? 1 : kSampled;
+    if (q % 2 == 1) queries[q].filter.only = ordinary;
+  }
+  const Recommendations lists = recommend(queries);
+  std::vector<float> leads;
+  for (size_t q = 0; q < queries.size(); q += 2) {
+    const uint32_t best = lists.offsets[q], first = lists.offsets[q + 1], end = lists.offsets[q + 2];
+    if (best == first || first == end || !lists.reached[best]) continue;
+    const float lead = lists.scores[best] - lists.scores[(first + 3 * end) / 4];
+    if (lead > 0 && lead < 1e30f) leads.push_back(lead);
+  }
+  std::ranges::sort(leads);
+  return leads.empty() ? 1 : leads[leads.size() * 3 / 4];
+}
+
 Recommendations Recommender::recommend(Span<const Query> queries) {
+  if (ranker_.is_personal() &&
+      std::ranges::any_of(queries, [](const Query& query) { return !query.interests.empty(); }))
+    std::call_once(measured_, [&] { interest_gain_ = kInterestLeads * measure_lead(); });
   const size_t grain = std::clamp<size_t>(pieces(queries.size(), thread_limit()), 1, ranker_.batch_size());
   std::vector<Recommendations> parts(std::max<size_t>(pieces(queries.size(), grain), 1));
   parallel_for(queries.size(), grain, [&](Chunk chunk) {
@@ -336,7 +391,7 @@ std::unique_ptr<Recommender::Workspace> Recommender::borrow() {
   std::unique_lock lock(mutex_);
   if (idle_.empty()) {
     lock.unlock();
-    return std::make_unique<Workspace>(catalogue_, ranker_, *popular_);
+    return std::make_unique<Workspace>(catalogue_, ranker_, *popular_, interest_gain_);
   }
   std::unique_ptr<Workspace> workspace = std::move(idle_.back());
   idle_.pop_back();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cpu/serving/boosts.h"
+#include "cpu/serving/interests.h"
 #include "cpu/serving/ranker.h"
 
 namespace kgtrail {
@@ -22,6 +23,7 @@ struct Query {
   Filter filter;
   size_t offset = 0;
   std::vector<Boost> boosts{};
+  Interests interests{};
   bool replaces = false;  // `history` stands in for the learner's own, whose views and failures still count
 };
 
@@ -54,12 +56,15 @@ class Recommender {
  private:
   class Workspace;
 
+  float measure_lead();
   std::unique_ptr<Workspace> borrow();
   void give_back(std::unique_ptr<Workspace> workspace);
 
   const Catalogue& catalogue_;
   const Ranker& ranker_;
   const std::unique_ptr<Ranker> popular_;
+  std::once_flag measured_;
+  float interest_gain_ = 0;  // what a full match of the interests adds to a personal score
   std::mutex mutex_;
   std::vector<std::unique_ptr<Workspace>> idle_;
 };

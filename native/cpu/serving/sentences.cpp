@@ -56,6 +56,8 @@ void Sentences::write_pathless(uint32_t course, bool personal, std::string& out)
   const bool counted = may_count_learners(catalogue, course);
   const Step alone{course, kNone, counted ? catalogue.enrolments(course) : 0};
   const Template& otherwise = personal ? templates.unlinked : counted ? templates.taken : templates.filler;
+  if (counted && is_popular_lately(catalogue, course))
+    return fill(templates.popular_lately, {&alone, 1}, out);
   fill(counted && is_popular(catalogue, course) ? templates.popular : otherwise, {&alone, 1}, out);
 }
 
@@ -79,6 +81,8 @@ const Template& Sentences::choose_counted(Path path) const {
 
 const Template& Sentences::choose(Path path) const {
   const auto [via, there, count] = path[1];
+  if (there == kMatches) return path.size() == 2 ? templates.interest : templates.interest_value;
+  if (path.size() == 3 && there == kWord) return templates.shared_word;
   if (path.size() == 2) {
     if (is_counted(there)) return choose_counted(path);
     if (there / 2 != catalogue.prerequisite / 2) return templates.fact;

@@ -12,7 +12,16 @@ type Token = Word | null;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const ADDRESS = /@|:\/\/|^www\./;
 const LONGEST_WORD = 40;
-const MOST_REMEMBERED = 200_000;
+const MOST_REMEMBERED = 50_000;
+
+/** In lower case, with one space for whatever parts its words. */
+export function foldText(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}+#]+/gu, ' ')
+    .trim();
+}
 
 function tokenOf(segment: string): Token {
   const text = segment.replace(/^[ldj]['’]|['’](s|ll|re|ve)$/, '');
@@ -51,6 +60,7 @@ export class TermSplitter {
   }
 
   #tokens(chunk: string): Token[] {
+    if (/^[a-z][a-z\d]*$/.test(chunk)) return [tokenOf(chunk)]; // one word to any segmenter
     if (!/\p{L}/u.test(chunk) || ADDRESS.test(chunk)) return [null];
     let tokens = this.#known.get(chunk);
     if (tokens) return tokens;
@@ -62,7 +72,7 @@ export class TermSplitter {
       if (isWordLike) tokens.push(tokenOf(segment + sign));
       else if (segment !== '-' || chunk.length === 1) tokens.push(null);
     }
-    this.#known.set(chunk, tokens);
+    if (chunk.length <= LONGEST_WORD) this.#known.set(chunk, tokens);
     return tokens;
   }
 }

@@ -1,6 +1,6 @@
 // What rp3beta and ease share: a score that sums one weight from each course of the history, and a choice of
 // two numbers on held-out enrolments.
-import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
+import { recount, type Catalogue } from '../../data/catalogue.js';
 import type { Lists } from '../../core/ragged.js';
 import { holdOut, type Holdout } from '../holdout.js';
 import type { Input, Method, Run } from '../method.js';
@@ -70,12 +70,16 @@ function ndcgOf(
 export function linearMethod<Config extends { decay?: number }>(
   model: LinearModel<Config>,
 ): Method<Config, Weights> {
-  async function choose({ data }: Input, config: Config, run: Run): Promise<[number, number]> {
+  async function choose(
+    { data, catalogue: whole }: Input,
+    config: Config,
+    run: Run,
+  ): Promise<[number, number]> {
     const strengths = fixedAt(model.strength.given(config), model.strength);
     const decays = { ...fixedAt(data.ordered ? config.decay : 1, DECAYS) };
     if (strengths.values.length === 1 && decays.values.length === 1) return [strengths.start, decays.start];
     const holdout = holdOut(data, { seed: run.seed, ...HELD_OUT });
-    const catalogue = catalogueOf(holdout.train);
+    const catalogue = recount(whole, holdout.train);
     const decayFor = new Map<number, number>();
     const [strength] = await climb(strengths, async (value) => {
       const weights = model.fit(catalogue, value, config, reportShare(run, 'choice'));

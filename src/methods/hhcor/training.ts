@@ -1,5 +1,5 @@
 // What the stages of one training share: the data, the networks, and the measure of them.
-import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
+import { recount, type Catalogue } from '../../data/catalogue.js';
 import { listCount, listLength } from '../../core/ragged.js';
 import type { Parameters } from '../../tensor/index.js';
 import { holdOut, type Holdout } from '../holdout.js';
@@ -38,7 +38,7 @@ export class Training {
     readonly run: Run,
   ) {
     this.#holdout = holdOut(input.data, { ...HELD_OUT, seed: run.seed });
-    const catalogue = (this.catalogue = catalogueOf(this.#holdout.train));
+    const catalogue = (this.catalogue = recount(input.catalogue, this.#holdout.train));
     this.content = contentOf(input, config);
     this.source = new ExampleSource(catalogue, config);
     const hypergraph = new MoocHypergraph(catalogue, planHypergraph(catalogue, this.content, config), config);

@@ -1,5 +1,5 @@
 // The ranker must learn on enrolments that its inputs have not seen, so trail is first fitted to part of the data.
-import { catalogueOf, type Catalogue } from '../../data/catalogue.js';
+import { recount, type Catalogue } from '../../data/catalogue.js';
 import { courseCount, withEnrolments } from '../../data/dataset.js';
 import { selectRows } from '../../data/enrolments.js';
 import { listCount, listLength } from '../../core/ragged.js';
@@ -29,7 +29,10 @@ function chooseColdCourses({ learnersOf }: Catalogue, attributes: Attributes, se
     listLength(learnersOf, course) <=
       Math.max(COLD_ENROLMENTS, 2 / listCount(learnersOf)) * learnersOf.values.length;
   const able = new Random(seed, 'newcomers').permutation(listCount(learnersOf)).filter(suits);
-  return able.slice(0, Math.round(Math.min(Math.max(ENOUGH_COLD, LEAST_COLD * able.length), MOST_COLD * able.length)));
+  return able.slice(
+    0,
+    Math.round(Math.min(Math.max(ENOUGH_COLD, LEAST_COLD * able.length), MOST_COLD * able.length)),
+  );
 }
 
 export function splitForRanker(
@@ -44,5 +47,5 @@ export function splitForRanker(
   for (const course of coldCourses) isNew[course] = 1;
   const { enrolments } = holdout.train;
   const warm = selectRows(enrolments, (row) => !isNew[enrolments.courses[row]]);
-  return { holdout, coldCourses, catalogue: catalogueOf(withEnrolments(data, warm)) };
+  return { holdout, coldCourses, catalogue: recount(catalogue, withEnrolments(data, warm)) };
 }

@@ -44,10 +44,12 @@ function fieldsOf({ unknown }: Checked, list: string): string {
     if (column !== undefined) values.set(column, (values.get(column) ?? new Set<string>()).add(id));
     else if (field === 'history' || field === 'append') courses.add(id);
   }
+  const interests = unknown.filter(({ field }) => field === 'interests').map(({ id }) => id);
   const byColumn = Object.fromEntries(Array.from(values, ([column, ids]) => [column, [...ids]]));
   return (
     `"recommendations":${list}` +
     (courses.size ? `,"unknownCourses":${JSON.stringify([...courses])}` : '') +
+    (interests.length ? `,"unknownInterests":${JSON.stringify(interests)}` : '') +
     (values.size ? `,"unknownValues":${JSON.stringify(byColumn)}` : '')
   );
 }
