@@ -156,7 +156,11 @@ async function openSaved(plan: Plan, holdout: Split): Promise<{ about: About; sa
   }
   for (const label of plan.lists) {
     const lists = await readLists(label, holdout, plan.onWarning);
-    const learnersWithoutList = holdout.learners.filter((_, i) => listLength(lists, i) === 0).length;
+    const lengths = holdout.learners.map((_, i) => listLength(lists, i));
+    const [longest, k] = [lengths.reduce((a, b) => Math.max(a, b)), Math.max(...plan.cutoffs)];
+    if (longest < k)
+      plan.onWarning?.(`${label} has lists of at most ${longest}, which hold it back at a cut-off of ${k}.`);
+    const learnersWithoutList = lengths.filter((length) => length === 0).length;
     opened.push({
       about: { method: 'lists', label, learnersWithoutList, config: {}, runs: [] },
       saved: { lists },

@@ -114,7 +114,7 @@ export const EVALUATE_OPTIONS = {
   device,
   /** Each holds a model in memory. */
   workers: { ...threads, description: 'The most runs side by side', otherwise: 'one a thread' },
-  /** Told of rows of `test` and `lists` that could not be read. */
+  /** Told of rows of `test` and `lists` that could not be read, and of lists that are too short. */
   onWarning: callback<string>(),
   ...JOB_OPTIONS,
 };

@@ -132,8 +132,9 @@ export function accuracyTable(
 }
 
 export function explanationTables({ results }: Evaluation): Table[] {
-  if (!results.some(({ explanations }) => explanations)) return [];
-  const rows = results.map(({ label, explanations }) => [
+  const judged = results.filter(({ explanations }) => explanations);
+  if (judged.length === 0) return [];
+  const rows = judged.map(({ label, explanations }) => [
     label,
     ...EXPLANATION_MEASURES.map((name) => percent(explanations?.[name])),
   ]);

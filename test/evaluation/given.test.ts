@@ -89,6 +89,23 @@ test("an older model is asked with the data's histories, whatever it knows and h
   assert.is(results[0].metrics['ndcg@3'].mean.toFixed(9), expected.toFixed(9));
 });
 
+test('a model that knows none of the learners still gets their courses of one time as a set', async () => {
+  const enrolments = past.enrolments.map((row) => ({ ...row, position: (row.position ?? 0) >> 1 }));
+  const strangers = enrolments.map((row) => ({ ...row, user: `x${row.user}` }));
+  const models = await Promise.all(
+    [enrolments, strangers].map(async (rows) =>
+      Model.open(
+        await fit(await readData({ enrolments: rows }), {
+          method: 'ease',
+          config: { decay: 0.3, penalty: 20 },
+        }),
+      ),
+    ),
+  );
+  const [known, unknown] = ndcgOf(await evaluate(await readData({ enrolments }), { ...given, models }));
+  assert.equal(unknown, known);
+});
+
 test('only new, taken rows are tested, and a list counts each course once, by its rank', async () => {
   const [{ user, course: taken }] = past.enrolments;
   const enrolments = [
@@ -108,8 +125,16 @@ test('only new, taken rows are tested, and a list counts each course once, by it
     'newcomer,brand new,1',
   ];
   const lists = [fileOf('theirs.csv', `user,course,rank\n${rows.join('\n')}\n`)];
-  const evaluation = await evaluate(data, { ...given, test: await readData({ enrolments: last }), lists });
+  const warnings: string[] = [];
+  const onWarning = (message: string) => void warnings.push(message);
+  const evaluation = await evaluate(data, {
+    ...given,
+    test: await readData({ enrolments: last }),
+    lists,
+    onWarning,
+  });
   assert.is(evaluation.data.targets, last.length);
+  assert.match(warnings.join(), /lists of at most 2, .* cut-off of 10/);
 
   const {
     data: counts,
