@@ -20,7 +20,7 @@ export interface RankerSplit {
 /** This many cold courses if that is within these shares of the catalogue. */
 const [ENOUGH_COLD, LEAST_COLD, MOST_COLD] = [100, 0.03, 0.1];
 /** Of all enrolments. Hiding a course with more would change what the rest look like. */
-const COLD_ENROLMENTS = 0.01;
+const COLD_ENROLMENTS = 0.003;
 
 function chooseColdCourses({ learnersOf }: Catalogue, attributes: Attributes, seed: number): Uint32Array {
   const suits = (course: number): boolean =>
