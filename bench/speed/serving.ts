@@ -144,9 +144,22 @@ export async function measureRules(sheet: Sheet, served: Served): Promise<void> 
     const min = random.below(1000 - width);
     return { where: { price: { min, max: min + width } } };
   };
+  // The first two terms of some course's name, or else some attribute value.
+  const { words, types } = model.share().vocabulary;
+  const interest = (): string => {
+    const { offsets, values } = model.share().catalogue.wordBags;
+    const course = random.below(model.courses);
+    const own = Array.from(values.subarray(offsets[course], offsets[course + 1]), (word) =>
+      textAt(words, word),
+    );
+    return own.slice(0, 2).join(' ') || textAt(types[1].ids, random.below(textCount(types[1].ids)));
+  };
   const variants: Record<string, () => Query> = {
     'no rule': () => ({}),
     append: () => ({ append: [model.course(random.below(model.courses)).id] }),
+    interests: () => ({ interests: interest() }),
+    'interests alone': () => ({ user: undefined, interests: interest() }),
+    'an empty history': () => ({ user: undefined, history: [] }),
     not: () => ({ where: not }),
     'a range of 40%': () => range(400),
     'a range of 1%': () => range(10),

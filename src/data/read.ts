@@ -88,7 +88,12 @@ export async function readSource(
     enrolments,
     courses: courses ?? noCourseRows(),
     views,
-    rules: { options: chosen, ...kinds.record(), ...enrolments.rules },
+    rules: {
+      options: chosen,
+      ...kinds.record(),
+      marksRetired: courses?.has.retired || (isDelta && earlier?.rules.marksRetired) || undefined,
+      ...enrolments.rules,
+    },
     access: typeof source === 'string' ? await accessOfFiles(paths) : undefined,
   };
   earlier?.complete(draft);

@@ -188,6 +188,15 @@ test('a retired course stays retired, with its name, when its row has gone', asy
   );
 });
 
+test('only a column that says so brings a retired course back', async () => {
+  const unmarked = { ...rows, courses: rows.courses.map(({ retired, ...row }) => row) };
+  const active = { ...rows, courses: rows.courses.map((row) => ({ ...row, retired: 'false' })) };
+  for (const read of [readData, (source: DataRows) => source]) {
+    assert.not.ok(listed(await update(model, await read(unmarked)), ['c1']).includes('c5'));
+    assert.ok(listed(await update(model, await read(active)), ['c1']).includes('c5'));
+  }
+});
+
 test('an update reads as the training did, the order of dates too', async () => {
   const header = 'user,login,course,time\n';
   const first = await modelOf(

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { listAt } from '../../core/ragged.js';
 import { NONE } from '../../core/tensors.js';
-import { courseCount, learnerCount, typeOf, type Dataset } from '../dataset.js';
+import { learnerCount, typeOf, type Dataset } from '../dataset.js';
 import { isOrdered, Outcome, type EnrolmentColumns } from '../enrolments.js';
 import { enrolledCourses, noCourseRows, type Draft } from '../reader/draft.js';
 import { Facts, type FactGroup } from '../reader/facts.js';
@@ -185,17 +185,17 @@ export function draftOf(data: Dataset, wanted?: (learner: number) => boolean): D
   return draft;
 }
 
-/** A retired course whose row has gone from today's file keeps that row, for as long as the data names it. */
+/**
+ * Only a column that says so brings a retired course back. One whose row has gone from today's file keeps
+ * that row, for as long as the data names it.
+ */
 export function keepRetired(draft: Draft, earlier: Dataset): void {
   const numbers = Uint32Array.from(allTexts(earlier.types[0].ids), (id) => draft.facts.courseIds.find(id));
-  const isKept = earlier.retired.map((retired, course) =>
-    Number(
-      retired &&
-        earlier.listed[course] &&
-        numbers[course] !== NONE &&
-        !draft.courses.names.has(numbers[course]),
-    ),
-  );
-  if (isKept.includes(1))
-    addCourses(draft, earlier, numbers, (node) => node < courseCount(earlier) && isKept[node] === 1);
+  const rowless = new Set<number>();
+  numbers.forEach((number, course) => {
+    if (number === NONE || !earlier.retired[course] || !earlier.listed[course]) return;
+    if (!draft.courses.names.has(number)) rowless.add(course);
+    else if (!draft.rules.marksRetired) draft.courses.retired.add(number);
+  });
+  if (rowless.size > 0) addCourses(draft, earlier, numbers, (node) => rowless.has(node));
 }

@@ -77,6 +77,8 @@ export interface ReadRules {
   outcomes?: OutcomeRules;
   /** The order that its dates were found to have, for a later file in which no date settles it. */
   dateOrder?: DateOrder;
+  /** Whether the courses file has a column that says which are retired. */
+  marksRetired?: boolean;
   /** Hashes of the words and values that were learners' ids, which stay out after those learners have left. */
   hiddenIds?: number[];
 }
