@@ -14,6 +14,8 @@ export { forget, update } from './jobs/update.js';
 export type { LogEntry, Progress } from './methods/method.js';
 export type { FlatLists } from './methods/recommender.js';
 export type { ModelEngine } from './model/engine.js';
+export type { Contribution, Explanation } from './model/explain.js';
+export type { PlanQuery } from './model/plan.js';
 export type { Recommendation } from './model/lists.js';
 export { load, Model, type AllOptions, type LearnerList, type LoadOptions } from './model/model.js';
 export { UnknownIdError } from './model/queries.js';

@@ -124,7 +124,7 @@ Work recommend(const Arguments& args) {
       return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets));
     }
     if (form == Form::kLines) return Result().set("bytes", writer.lines());
-    return worded_result(served, queries, std::move(lists));
+    return worded_result(served, queries, std::move(lists), writer.personal);
   };
 }
 
@@ -158,10 +158,9 @@ std::vector<Query> read_queries(const Served& served, const Arguments& args) {
   return queries;
 }
 
-Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists) {
+Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists, bool personal) {
   std::vector<uint32_t> lengths;
-  std::vector<Utf16Texts> texts =
-      ListWriter{*served.sentences, served.ranker->is_personal(), queries, lists}.texts(lengths);
+  std::vector<Utf16Texts> texts = ListWriter{*served.sentences, personal, queries, lists}.texts(lengths);
   return flat_result(std::move(lists)).set("texts", std::move(texts)).set("lengths", std::move(lengths));
 }
 

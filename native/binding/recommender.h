@@ -20,7 +20,8 @@ struct Served {
 
 std::vector<Query> read_queries(const Served& served, const Arguments& args);
 
-// The lists as flat arrays, with the sentence of each reason. `served` must have its sentences.
-Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists);
+// The lists as flat arrays, with the sentence of each reason. `served` must have its sentences, and
+// `personal` is as for ListWriter.
+Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists, bool personal);
 
 }  // namespace kgtrail

@@ -2,12 +2,14 @@ import { TRAIN_OPTIONS } from '../jobs/options.js';
 import { ADDRESS_OPTIONS } from '../server/options.js';
 import { command } from './command.js';
 import { flagsOf, optionsOf } from './flags.js';
+import { explanationTable, planTable } from './output/advice.js';
 import { formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
 import { runServer } from './serve.js';
 
 const LEARNERS = ['U_1', 'U_2'];
 const NEWCOMER = ['PY101', 'PY102'];
+const GOAL = 'ML105';
 const OPTIONS = { method: TRAIN_OPTIONS.method, ...ADDRESS_OPTIONS, threads: TRAIN_OPTIONS.threads };
 
 export const demo = command({
@@ -51,6 +53,9 @@ export const demo = command({
       await show(user, history, user);
     }
     await show('someone new', NEWCOMER);
+    const query = { history: NEWCOMER, eligibleOnly: true, reasons: 1 };
+    await print(explanationTable(model, model.explain(GOAL, query), query));
+    await print(planTable(model.plan(GOAL, { history: NEWCOMER, steps: 1, reasons: 1 })));
     if (serve) await runServer({ model, host, port });
   },
 });

@@ -10,7 +10,9 @@ import { forget } from './forget.js';
 import { importCommand } from './import.js';
 import { inspect } from './inspect.js';
 import { evaluate } from './evaluate.js';
+import { explain } from './explain.js';
 import { warn } from './output/terminal.js';
+import { plan } from './plan.js';
 import { recommend } from './recommend.js';
 import { serve } from './serve.js';
 import { settings } from './settings.js';
@@ -24,6 +26,8 @@ const commands = [
   train,
   recommend,
   similar,
+  explain,
+  plan,
   evaluate,
   update,
   forget,

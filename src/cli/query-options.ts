@@ -1,10 +1,11 @@
-// What `recommend` and `similar` share.
+// What the commands that query a model share.
 import type { InferredOptionTypes } from 'yargs';
+import { InputError } from '../core/errors.js';
 import type { Group } from '../core/options.js';
 import { device, threads } from '../engine/options.js';
 import { load, type LoadOptions, type Model } from '../model/model.js';
 import { QueryReader } from '../model/queries.js';
-import type { Query } from '../model/query-options.js';
+import { QUERY_OPTIONS, type Query } from '../model/query-options.js';
 import type { Templates } from '../model/templates.js';
 import { flagsOf, optionsOf } from './flags.js';
 import { readJsonObject, templatesOption } from './options.js';
@@ -19,6 +20,11 @@ export const listFlags = {
   },
   ...templatesOption,
   ...flagsOf({ device, threads }),
+} as const;
+
+export const queryFlags = {
+  ...flagsOf(QUERY_OPTIONS),
+  history: { type: 'string', array: true, describe: QUERY_OPTIONS.history.description }, // may be empty
 } as const;
 
 type ListArgs = InferredOptionTypes<typeof listFlags> & { model: string };
@@ -49,16 +55,22 @@ export function readQuery(model: Model, group: Group, args: object): Query {
   return query;
 }
 
-/** Says which filter left a list empty: those that do so alone, or else the fewest that do so together. */
-export function explainEmpty(model: Model, query: Query): void {
-  const { user, history, append, only, exclude, eligibleOnly, where = {}, offset } = query;
-  type Filter = [flag: string, fields: Query];
-  const leavesNothing = (filters: Filter[]): boolean => {
-    const columns = Object.fromEntries(filters.flatMap(([, fields]) => Object.entries(fields.where ?? {})));
-    const fields: Query = Object.assign({}, ...filters.map(([, fields]) => fields), { where: columns });
-    return model.recommend({ user, history, append, ...fields, k: 1, reasons: 0 }).length === 0;
-  };
-  const given: Filter[] = [
+/** The model and the query of a command that answers for one learner. */
+export async function loadQuestion(args: ListArgs): Promise<{ model: Model; query: Query }> {
+  const model = await loadModel(args);
+  const query = readQuery(model, QUERY_OPTIONS, args);
+  if ((query.user ?? query.history ?? query.interests) === undefined)
+    throw new InputError(
+      "Say for whom: --user ID, --history ID,ID, --interests TEXT, or --history '' for a beginner.",
+    );
+  return { model, query };
+}
+
+type Filter = [flag: string, fields: Query];
+
+/** Each filter alone, whether or not it was given. */
+export function filtersOf({ where = {}, only, exclude, eligibleOnly }: Query): Filter[] {
+  return [
     ...Object.entries(where).map(([column, rule]): Filter => [
       `--where ${column}`,
       { where: { [column]: rule } },
@@ -67,6 +79,17 @@ export function explainEmpty(model: Model, query: Query): void {
     ['--exclude', { exclude }],
     ['--eligible-only', { eligibleOnly }],
   ];
+}
+
+/** Says which filter left a list empty: those that do so alone, or else the fewest that do so together. */
+export function explainEmpty(model: Model, query: Query): void {
+  const { user, history, append, offset } = query;
+  const leavesNothing = (filters: Filter[]): boolean => {
+    const columns = Object.fromEntries(filters.flatMap(([, fields]) => Object.entries(fields.where ?? {})));
+    const fields: Query = Object.assign({}, ...filters.map(([, fields]) => fields), { where: columns });
+    return model.recommend({ user, history, append, ...fields, k: 1, reasons: 0 }).length === 0;
+  };
+  const given = filtersOf(query);
   if (!leavesNothing(given)) return warn(`The list ends before --offset ${offset}.`);
   if (leavesNothing([]))
     return warn('Every course is taken, retired, or a prerequisite of one that is taken.');

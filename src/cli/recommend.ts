@@ -2,10 +2,16 @@ import { InputError } from '../core/errors.js';
 import { sharedFile } from '../jobs/queue/shared-file.js';
 import { QUERY_OPTIONS } from '../model/query-options.js';
 import { command } from './command.js';
-import { flagsOf } from './flags.js';
 import { formatAll, formatAnswers } from './output/lists.js';
 import { print } from './output/terminal.js';
-import { explainEmpty, listFlags, loadModel, readLoadOptions, readQuery } from './query-options.js';
+import {
+  explainEmpty,
+  listFlags,
+  loadModel,
+  queryFlags,
+  readLoadOptions,
+  readQuery,
+} from './query-options.js';
 import { printShards, queueOption, withQueue } from './queue.js';
 
 export const recommend = command({
@@ -13,8 +19,7 @@ export const recommend = command({
   describe: 'Recommend courses, with reasons',
   builder: (yargs) =>
     yargs.positional('model', { type: 'string', demandOption: true }).options({
-      ...flagsOf(QUERY_OPTIONS),
-      history: { type: 'string', array: true, describe: QUERY_OPTIONS.history.description }, // may be empty
+      ...queryFlags,
       all: { type: 'boolean', conflicts: ['user', 'history', 'append'], describe: 'Every learner' },
       ...listFlags,
       ...queueOption,

@@ -8,9 +8,12 @@ import { NONE } from '../core/tensors.js';
 import type { Method } from '../methods/method.js';
 import { Recommender, type FlatLists, type Forms, type NumberedQuery } from '../methods/recommender.js';
 import { loadMethod } from '../methods/registry.js';
+import { advising, type Advice, type Advising } from './advice.js';
 import { engineOf, type ModelEngine } from './engine.js';
+import { EXPLAIN, type Explanation } from './explain.js';
 import { Labels } from './labels.js';
 import { listsOf, type Recommendation } from './lists.js';
+import { PLAN, type PlanQuery } from './plan.js';
 import { QueryReader, UnknownIdError } from './queries.js';
 import { LIST_OPTIONS, type Query, type QueryOptions } from './query-options.js';
 import { idOf, readModel, writeModel, type ModelInfo, type StoredModel } from './stored.js';
@@ -99,6 +102,21 @@ export class Model {
     checkFields('similar', options, Object.keys(LIST_OPTIONS));
     if (!this.hasCourse(course)) throw new UnknownIdError(`The model has no course "${course}".`);
     return this.recommend({ ...options, history: [course] });
+  }
+
+  /** Why the course is in the query's list, or why it is not. */
+  explain(course: string, query: Query): Explanation {
+    return this.advise(EXPLAIN, course, query).now();
+  }
+
+  /** The courses to take, in order: unmet prerequisites, up to `steps` that lead to the goal, and the goal. */
+  plan(goal: string, query: PlanQuery): Recommendation[] {
+    return this.advise(PLAN, goal, query).now();
+  }
+
+  /** For the server, which weighs a question before it asks, and asks off the event loop. */
+  advise<T>(advice: Advice<T>, course: string, query: Query, reader = this.#reader()): Advising<T> {
+    return advising(this.#open, advice, course, query, reader);
   }
 
   /** On all cores, off the event loop. */

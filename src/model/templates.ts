@@ -13,7 +13,7 @@ export const DEFAULT_TEMPLATES = {
   takenNext: 'Often taken soon after {from}: {count} of its {of} learners went on to it.',
   alsoTook: '{count} of its {learners} learners also took {from}.',
   cameFrom: '{count} of its {learners} learners took it soon after {from}.',
-  takenBefore: '{count} of the {of} learners who took {from} took this course shortly before it.',
+  takenBefore: 'Often taken shortly before {from}: {count} of its {of} learners came that way.',
   leadsTo: '{count} of its {learners} learners soon went on to {from}.',
   likelier: 'Learners who took {from} are {times} times as likely to take it as the average learner.',
   learner: 'A learner who took {from} also took {to}.',

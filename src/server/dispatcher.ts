@@ -4,10 +4,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { listLength } from '../core/ragged.js';
 import type { Clause, NumberedQuery } from '../methods/recommender.js';
+import type { Advice } from '../model/advice.js';
 import type { Unknown } from '../model/lookup.js';
 import type { Model } from '../model/model.js';
 import { QueryReader } from '../model/queries.js';
 import type { Query } from '../model/query-options.js';
+import type { StoredModel } from '../model/stored.js';
 import { Lane } from './lane.js';
 
 /** A query that the model is known to accept, so that it cannot fail those that share its call. */
@@ -31,6 +33,8 @@ const QUICK_COST = 200;
 const CALL_COST = 1_000;
 /** Batches above this run one after another: side by side, each would hold half an answer and none be sent. */
 const LONG_COST = 4 * CALL_COST;
+/** An explanation or a plan asks its query about this many times over. */
+const ADVICE_COST = 10;
 /** Heavy requests and searches that may wait, for each quick one that may. */
 const HEAVY_SHARE = 1 / 32;
 
@@ -41,10 +45,7 @@ function sizeOf(where: Clause[]): number {
   );
 }
 
-export function checkQuery(model: Model, given: Query): Checked {
-  const stored = model.share();
-  const unknown: Unknown[] = [];
-  const query = new QueryReader(stored, (what) => unknown.push(what)).read(given);
+function costOf(stored: StoredModel, query: NumberedQuery): number {
   const { k, offset = 0, learner, history = [], only, exclude, where = [], boost, diversity } = query;
   const taken =
     history.length + (learner === undefined ? 0 : listLength(stored.catalogue.histories, learner));
@@ -53,7 +54,14 @@ export function checkQuery(model: Model, given: Query): Checked {
     (sum, rule) => sum + sizeOf(rule.where),
     sizeOf(where) + (only?.length ?? 0) + (exclude?.length ?? 0),
   );
-  return { query, unknown, cost: (k + offset) * ((diversity ? 5 : 1) + rules.length) + (taken + named) / 4 };
+  return (k + offset) * ((diversity ? 5 : 1) + rules.length) + (taken + named) / 4;
+}
+
+export function checkQuery(model: Model, given: Query): Checked {
+  const stored = model.share();
+  const unknown: Unknown[] = [];
+  const query = new QueryReader(stored, (what) => unknown.push(what)).read(given);
+  return { query, unknown, cost: costOf(stored, query) };
 }
 
 export class Dispatcher {
@@ -92,6 +100,24 @@ export class Dispatcher {
     };
     const isLong = batch.reduce((sum, { cost }) => sum + cost, 0) > LONG_COST;
     return heavy.admit(isLong ? () => this.#longBatches(work) : work);
+  }
+
+  async advise<T>(
+    model: Model,
+    advice: Advice<T>,
+    course: string,
+    given: Query,
+  ): Promise<{ answer: T; unknown: Unknown[] }> {
+    const stored = model.share();
+    const unknown: Unknown[] = [];
+    const { query, later } = model.advise(
+      advice,
+      course,
+      given,
+      new QueryReader(stored, (what) => unknown.push(what)),
+    );
+    const lane = this.lanes[ADVICE_COST * costOf(stored, query) <= QUICK_COST ? 'quick' : 'heavy'];
+    return { answer: await lane.admit(() => lane.run(later)), unknown };
   }
 
   search<T>(find: () => Promise<T>): Promise<T> {

@@ -14,6 +14,7 @@ import { answerError } from './errors.js';
 import { LiveModel } from './live-model.js';
 import { measure } from './metrics.js';
 import { PLUGIN_OPTIONS } from './options.js';
+import { adviceRoutes } from './routes/advice.js';
 import { catalogueRoutes, learnerRoutes } from './routes/directory.js';
 import { pageRoutes } from './routes/page.js';
 import { recommendationRoutes } from './routes/recommendations.js';
@@ -89,6 +90,7 @@ export async function kgtrail(app: FastifyInstance, options: PluginOptions): Pro
   await app.register(async (guarded) => {
     if (token !== undefined) guarded.addHook('onRequest', requireToken(token));
     recommendationRoutes(guarded, live, dispatcher, backlog);
+    adviceRoutes(guarded, live, dispatcher);
     catalogueRoutes(guarded, live, dispatcher);
     if (explorer) learnerRoutes(guarded, live, dispatcher);
     guarded.get('/metrics', { schema: { summary: 'Report metrics to Prometheus' } }, (_request, reply) => {

@@ -1,5 +1,6 @@
 // The JSON Schemas that check requests and make up /openapi.json.
-import { schemaOf, whole, type Group } from '../core/options.js';
+import { schemaOf, string, whole, type Group } from '../core/options.js';
+import { BLOCKS, RANK_DEPTH } from '../model/explain.js';
 import { LIST_OPTIONS, QUERY_OPTIONS } from '../model/query-options.js';
 import { HTTP_LIMITS } from './limits.js';
 
@@ -33,6 +34,12 @@ export function inUrl(group: Group): Schema {
 
 export const query = schemaOf({ ...QUERY_OPTIONS, k });
 
+/** A query about one course. */
+export function question(course: string, options: Group): Schema {
+  const about = { ...string(), description: course };
+  return { ...schemaOf({ course: about, ...QUERY_OPTIONS, k, ...options }), required: ['course'] };
+}
+
 export const batch = record({ queries: { ...listOf(query), maxItems: HTTP_LIMITS.batchQueries } });
 
 export const idInPath = record({ id: { ...text, description: 'Percent-encoded.' } });
@@ -59,35 +66,52 @@ const step = record(
   { relation: text, id: text, name: text, reversed: { type: 'boolean' }, count, of: count },
 );
 
-const recommendation = record(
-  {
-    course: text,
-    name: text,
-    score: { type: 'number' },
-    reasons: listOf(
-      record({ text, path: listOf(step, 'From the history to the course; empty if none leads there.') }),
-    ),
-  },
-  { boost: { type: 'number', description: 'What `boost` adds to the score. Absent if the query has none.' } },
-);
+const result = {
+  course: text,
+  name: text,
+  score: { type: 'number' },
+  reasons: listOf(
+    record({ text, path: listOf(step, 'From the history to the course; empty if none leads there.') }),
+  ),
+};
 
-export const list = record(
-  { recommendations: listOf(recommendation) },
-  {
-    unknownCourses: listOf(
-      text,
-      'Those of `history` and `append` that the model lacks, and skipped. Absent if none.',
-    ),
-    unknownInterests: listOf(
-      text,
-      'The words of `interests` that no course matches, or all of it. Absent if none.',
-    ),
-    unknownValues: {
-      type: 'object',
-      additionalProperties: listOf(text, 'As they were given.'),
-      description: 'By column, the values in `where` and `boost` that no course has. Absent if none.',
-    },
+const boosted = {
+  boost: { type: 'number', description: 'What `boost` adds to the score. Absent if the query has none.' },
+};
+
+const unknown = {
+  unknownCourses: listOf(
+    text,
+    'Those of `history` and `append` that the model lacks, and skipped. Absent if none.',
+  ),
+  unknownInterests: listOf(
+    text,
+    'The words of `interests` that no course matches, or all of it. Absent if none.',
+  ),
+  unknownValues: {
+    type: 'object',
+    additionalProperties: listOf(text, 'As they were given.'),
+    description: 'By column, the values in `where` and `boost` that no course has. Absent if none.',
   },
+};
+
+export const list = record({ recommendations: listOf(record(result, boosted)) }, unknown);
+
+export const explanation = record(
+  {
+    ...result,
+    rank: {
+      type: ['integer', 'null'],
+      description: `From 1. Null if the course is blocked, or not among the first ${RANK_DEPTH}.`,
+    },
+    blockedBy: { type: ['string', 'null'], enum: BLOCKS },
+    missing: listOf(text, 'Its direct prerequisites that the history lacks.'),
+    contributions: listOf(
+      record({ course: text, name: text, effect: { type: 'number' } }),
+      'What the score loses without each course of the history, the largest first.',
+    ),
+  },
+  { ...boosted, ...unknown },
 );
 
 /** Every answer names the model that gave it. */

@@ -73,6 +73,39 @@ test('filters are flags, and unknown courses get a warning', () => {
   assert.match(stderr, /--history.*: new\n/);
 });
 
+test('explain says why not in a sentence, and plan prints what the library gives', async () => {
+  const why = (course: string, ...flags: string[]): string =>
+    output('explain', model, course, '--history', 'c2', ...flags);
+  assert.match(
+    why('c12', '--eligible-only'),
+    /^Course 12 \[c12\] is not recommended for this history: it needs Course 8 \[c8\] first\./,
+  );
+  assert.match(
+    why('c12', '--where', 'category=law', '--exclude', 'c3'),
+    /it is left out by --where category\./,
+  );
+  assert.match(why('c6', '--only', 'c6'), /^Course 6 \[c6\] is number 1 for this history\./);
+  assert.not.match(why('c6'), /[^\n\P{Cc}]/u);
+  assert.match(
+    why('c5', '--format', 'csv'),
+    /blocked_by,missing,history_course,effect\r?\n,,c5,.*,retired,,c2,/,
+  );
+
+  const served = await load(model);
+  const user = 'learner-3';
+  const printed = (...args: string[]): unknown =>
+    JSON.parse(output(...args, '--user', user, '--format', 'jsonl'));
+  assert.equal(printed('explain', model, 'c12'), { user, ...served.explain('c12', { user }) });
+  assert.equal(printed('plan', model, 'c12', '--steps', '1'), {
+    user,
+    recommendations: served.plan('c12', { user, steps: 1 }),
+  });
+  assert.match(
+    output('plan', model, 'c12', '--history', ''),
+    /^The way to Course 12 \[c12\] for this history\n +1 +Course 8/,
+  );
+});
+
 test('names stay text in a spreadsheet and a terminal', () => {
   const args = ['similar', model, 'c0', '--only', 'c1,c2'];
   const csv = output(...args, '--format', 'csv');
@@ -192,6 +225,7 @@ test('doctor reports the instruction set and CUDA', () => {
 
 test('the demo says that it is synthetic, and gives reasons', () => {
   const shown = output('demo');
+  assert.match(shown, /is not recommended for [^]*The way to /);
   assert.match(shown, /synthetic/);
   assert.match(shown, /For someone new, who took Python.*\n +1 .*\n +\w.*\.\n/);
 });

@@ -13,6 +13,11 @@ const SAMPLES_OF_A_SHAPE = 2;
 
 export async function askModel(model: Model): Promise<void> {
   await model.recommendMany([...SMALL_QUERIES, { user: 'learner-8', k: 20 }]);
+  for (const query of SMALL_QUERIES) {
+    for (const course of ['c2', 'c12', 'c18']) {
+      if (model.explain(course, query).blockedBy !== 'taken') model.plan(course, query);
+    }
+  }
 }
 
 export async function trainEveryMethod(): Promise<StoredModel[]> {

@@ -68,6 +68,46 @@ test('each route answers as the library does', async () => {
   assert.equal((await post(ONE, { history: [] })).json(), expected({ history: [] }));
 });
 
+test("explanations and plans are the library's, with unknown ids reported and faults named", async () => {
+  const query = { user: USER, append: ['new'], where: { category: ['art', 'none'] } };
+  const unknown = { model: model.id, unknownCourses: ['new'], unknownValues: { category: ['none'] } };
+  assert.equal((await post('/v1/explanations', { ...query, course: 'c5' })).json(), {
+    ...model.explain('c5', query),
+    ...unknown,
+  });
+  assert.equal((await post('/v1/plans', { ...query, course: 'c21', steps: 1 })).json(), {
+    recommendations: model.plan('c21', { ...query, steps: 1 }),
+    ...unknown,
+  });
+  const faults: [object, number, RegExp][] = [
+    [{ user: USER }, 400, /course/],
+    [{ user: USER, course: 'c9' }, 400, /"Course 5" \[c5\], which is retired/],
+    [{ user: USER, course: 'c21', steps: 51 }, 400, /steps/],
+    [{ user: USER, course: 'new' }, 404, /no course "new"/],
+    [{ user: 'nobody', course: 'c21' }, 404, /no learner/],
+  ];
+  for (const [body, status, message] of faults) {
+    const answer = await post('/v1/plans', body);
+    assert.is(answer.statusCode, status);
+    assert.match(answer.json().message, message);
+  }
+});
+
+test('advice waits in the lanes, and overload gets 503', async () => {
+  const twin = await Model.open(model.share());
+  let release = (): void => undefined;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  twin.advise = (...question) => {
+    const advising = model.advise(...question);
+    return { ...advising, later: () => released.then(advising.later) };
+  };
+  const small = await open({ model: twin, maxPending: 1 });
+  const asked = [1, 2].map(() => post('/v1/explanations', { user: USER, course: 'c21' }, small));
+  assert.is((await Promise.race(asked)).statusCode, 503);
+  release();
+  assert.equal((await Promise.all(asked)).map(({ statusCode }) => statusCode).sort(), [200, 503]);
+});
+
 test('ids stay as typed, in a path and in a parameter', async () => {
   for (const id of ODD_IDS) {
     const path = encodeURIComponent(id);
@@ -259,9 +299,9 @@ test('answers fit the OpenAPI document', async () => {
   const { paths } = (await app.inject('/openapi.json')).json();
   const ids: Record<string, string> = { users: USER, courses: 'c1', columns: 'prerequisite' };
   const routes = Object.keys(paths).filter((path) => path.startsWith('/v1/'));
-  assert.is(routes.length, 10);
+  assert.is(routes.length, 12);
   for (const path of routes) {
-    const query = { history: ['c1', 'new'] };
+    const query = { history: ['c1', 'new'], ...(/explanations|plans/.test(path) && { course: 'c21' }) };
     const answer = await (paths[path].get
       ? app.inject(path.replace('{id}', ids[path.split('/')[2]]))
       : post(path, path === BATCH ? { queries: [query, { user: 'nobody' }] } : query));

@@ -110,7 +110,8 @@ export class Truth {
       assert.ok(text.toLowerCase().includes(`${word.id}`), shown);
     } else if (step.relation === 'taken_with' || step.relation === 'taken_next') {
       const within = step.relation === 'taken_next' ? 3 : undefined;
-      assert.is(step.count, this.count(`${from.id}`, `${step.id}`, within), shown);
+      const [first, second] = step.reversed ? [step, from] : [from, step];
+      assert.is(step.count, this.count(`${first.id}`, `${second.id}`, within), shown);
       assert.is(step.of, this.count(`${from.id}`, `${from.id}`), shown);
       this.#checkCount(`${from.id}`, `${step.id}`, Number(step.count), shown);
     } else {

@@ -28,6 +28,8 @@ export const SMALL_QUERIES: Query[] = [
 
 export const smallData = await readData(school({ learners: 60, courses: 20 }));
 
+export const smallConfig = (method: string): object | undefined => CONFIGS[method];
+
 export function smallModel(method: string): Promise<StoredModel> {
   return fit(smallData, { method, config: CONFIGS[method] });
 }

@@ -116,12 +116,16 @@ bool path_tells(const Catalogue& catalogue, Path path) {
   return true;
 }
 
+bool is_common(const Catalogue& catalogue, uint32_t node) {
+  return node < catalogue.nodes() &&
+         has_more_courses(catalogue, node, std::max<size_t>(10, catalogue.courses() / 10));
+}
+
 void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first) {
   const size_t last = paths.size() - 1;
   if (last == first || paths[last].size() != 3 || paths[last][1].node == kLearner) return;
   const uint32_t via = paths[last][1].node;
-  bool pads = via < catalogue.nodes() &&
-              has_more_courses(catalogue, via, std::max<size_t>(10, catalogue.courses() / 10));
+  bool pads = is_common(catalogue, via);
   for (size_t i = first; i < last; ++i) pads |= paths[i][1].node == via;
   if (pads) paths.pop();
 }

@@ -35,6 +35,9 @@ uint32_t telling_word(const Catalogue& catalogue, uint32_t first, uint32_t secon
 // Whether every step tells. One through a learner is judged as the count of all who took both its courses.
 bool path_tells(const Catalogue& catalogue, Path path);
 
+// Whether so many courses have a fact with this node that sharing it says little.
+bool is_common(const Catalogue& catalogue, uint32_t node);
+
 // Takes back the last path unless it adds to its result's others, which start at `first`. It adds nothing if
 // it runs through a node that they name, or through one so common that it serves only for want of any other.
 void drop_if_padding(const Catalogue& catalogue, Paths& paths, size_t first);

@@ -50,6 +50,8 @@ class Recommender {
   // Any number of threads may call this at once.
   Recommendations recommend(Span<const Query> queries);
 
+  bool is_personal() const { return ranker_.is_personal(); }
+
   // The one history that a query is answered for.
   OwnedHistories history_of(const Query& query);
 

@@ -14,11 +14,14 @@ export interface Answer {
   recommendations: Recommendation[];
 }
 
-function asTable({ user, course, recommendations }: Answer, offset: number): string {
-  const title = course === undefined ? `For ${user ?? 'this history'}` : `Similar to ${course}`;
-  const rows = recommendations.map(({ course: id, name, score, boost }, rank) => [
+export function titleOf({ course, name }: Pick<Recommendation, 'course' | 'name'>): string {
+  return name === course ? course : `${name} [${course}]`;
+}
+
+export function listTable(title: string, recommendations: Recommendation[], offset = 0): string {
+  const rows = recommendations.map(({ course, name, score, boost }, rank) => [
     String(offset + rank + 1),
-    name === id ? id : `${name} [${id}]`,
+    titleOf({ course, name }),
     score.toFixed(3),
     ...(boost ? [`${boost > 0 ? '+' : ''}${+boost.toPrecision(6)}`] : []),
   ]);
@@ -27,6 +30,11 @@ function asTable({ user, course, recommendations }: Answer, offset: number): str
     ...recommendations[rank].reasons.map(({ text }) => `        ${printable(text)}`),
   ]);
   return `${printable(title)}\n${lines.join('\n') || '  No course is left to recommend.'}\n\n`;
+}
+
+function asTable({ user, course, recommendations }: Answer, offset: number): string {
+  const title = course === undefined ? `For ${user ?? 'this history'}` : `Similar to ${course}`;
+  return listTable(title, recommendations, offset);
 }
 
 function csvRows({ user, course, recommendations }: Answer, offset: number): (string | number)[][] {

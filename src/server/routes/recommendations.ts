@@ -11,6 +11,7 @@ import { problemOf } from '../errors.js';
 import { HTTP_LIMITS } from '../limits.js';
 import type { LiveModel } from '../live-model.js';
 import * as schemas from '../schemas.js';
+import { reportOf } from '../unknown.js';
 
 interface ById {
   Params: { id: string };
@@ -37,21 +38,8 @@ function readOptions(model: Model, parameters: Record<string, unknown>): Query {
 
 /** The fields of one query's answer, as JSON. */
 function fieldsOf({ unknown }: Checked, list: string): string {
-  if (unknown.length === 0) return `"recommendations":${list}`;
-  const courses = new Set<string>();
-  const values = new Map<string, Set<string>>();
-  for (const { field, id, column } of unknown) {
-    if (column !== undefined) values.set(column, (values.get(column) ?? new Set<string>()).add(id));
-    else if (field === 'history' || field === 'append') courses.add(id);
-  }
-  const interests = unknown.filter(({ field }) => field === 'interests').map(({ id }) => id);
-  const byColumn = Object.fromEntries(Array.from(values, ([column, ids]) => [column, [...ids]]));
-  return (
-    `"recommendations":${list}` +
-    (courses.size ? `,"unknownCourses":${JSON.stringify([...courses])}` : '') +
-    (interests.length ? `,"unknownInterests":${JSON.stringify(interests)}` : '') +
-    (values.size ? `,"unknownValues":${JSON.stringify(byColumn)}` : '')
-  );
+  const report = unknown.length === 0 ? '' : JSON.stringify(reportOf(unknown)).slice(1, -1);
+  return `"recommendations":${list}${report && ','}${report}`;
 }
 
 function tooMuch(limit: number, what: string): InputError {
