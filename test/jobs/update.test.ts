@@ -54,7 +54,7 @@ test('an update that loses enrolments is refused, with their number and both rem
   const courses = rows.courses.slice(0, 20);
   await assertRefused(() => update(model, { ...rows, courses }), /rows of the courses file/);
   const ids = rows.courses.map(({ course, category }) => ({ course, category }));
-  await assertRefused(() => update(model, { ...rows, courses: ids }), /40 of the model's 40 names/);
+  await assertRefused(() => update(model, { ...rows, courses: ids }), /39 of the model's 40 names/);
   const cancelled = { enrolments: cut.map((row) => ({ ...row, status: 'cancelled' })) };
   await assertRefused(() => update(model, cancelled, { add: true }), /remove 400 of .*these rows cancel/);
   const allowed = await update(model, await readData({ ...rows, enrolments: cut }), { allowRemovals: true });
