@@ -19,10 +19,7 @@ Work take(const Arguments& args) {
   const ConstMatrix table = read_table(args);
   const Ids ids = args.ids("ids", table.rows);
   const Matrix out = args.output_matrix("out", ids.size(), table.cols);
-  return [=] {
-    take_rows(table, ids, out);
-    return Result();
-  };
+  return [=] { take_rows(table, ids, out); };
 }
 
 Work pool(const Arguments& args) {
@@ -30,10 +27,7 @@ Work pool(const Arguments& args) {
   const Lists bags = args.lists("bags", table.rows);
   const Floats weights = read_weights(args, bags);
   const Matrix out = args.output_matrix("out", bags.size(), table.cols);
-  return [=] {
-    pool_bags(table, bags, weights, out);
-    return Result();
-  };
+  return [=] { pool_bags(table, bags, weights, out); };
 }
 
 Work dot(const Arguments& args) {
@@ -41,10 +35,7 @@ Work dot(const Arguments& args) {
   const Lists bags = args.lists("bags", table.rows);
   const ConstMatrix queries = args.matrix("queries", bags.size(), table.cols);
   const Span<float> out = args.output<float>("out", bags.values.size());
-  return [=] {
-    dot_bags(table, bags, queries, out);
-    return Result();
-  };
+  return [=] { dot_bags(table, bags, queries, out); };
 }
 
 Spread read_spread(const Arguments& args, size_t bound, size_t dim) {
@@ -55,10 +46,7 @@ Spread read_spread(const Arguments& args, size_t bound, size_t dim) {
 Work spread_out(const Arguments& args) {
   const Matrix out = args.output_matrix("out", kAnyLength, args.count("dim", 1));
   const Spread spread = read_spread(args, out.rows, out.cols);
-  return [=] {
-    spread_bags(spread, out);
-    return Result();
-  };
+  return [=] { spread_bags(spread, out); };
 }
 
 Work sum(const Arguments& args) {

@@ -1,3 +1,4 @@
+#include "binding/graph.h"
 #include "binding/operation.h"
 #include "binding/ranker.h"
 #include "cpu/methods/baselines/ease.h"
@@ -19,10 +20,7 @@ Work gram(const Arguments& args) {
   const Lists histories = args.lists("histories", matrix.rows);
   const Lists learners = args.lists("learnersOf", histories.size(), matrix.rows);
   const float penalty = args.number("penalty", 0);
-  return [=] {
-    ease_gram(histories, learners, penalty, matrix);
-    return Result();
-  };
+  return [=] { ease_gram(histories, learners, penalty, matrix); };
 }
 
 Work sweep(const Arguments& args) {
@@ -36,10 +34,7 @@ Work sweep(const Arguments& args) {
 
 Work weights(const Arguments& args) {
   const Matrix matrix = read_square(args);
-  return [=] {
-    ease_weights(matrix);
-    return Result();
-  };
+  return [=] { ease_weights(matrix); };
 }
 
 Work walks(const Arguments& args) {
@@ -50,10 +45,7 @@ Work walks(const Arguments& args) {
   const size_t most = args.count("most", 1, kMaxCount / count);
   return [=] {
     WalkWeights found = rp3beta_weights(catalogue, first, count, beta, most);
-    return Result()
-        .set("offsets", std::move(found.targets.offsets))
-        .set("values", std::move(found.targets.values))
-        .set("weights", std::move(found.weights));
+    return result_of(std::move(found.targets)).set("weights", std::move(found.weights));
   };
 }
 

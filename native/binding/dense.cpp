@@ -50,7 +50,6 @@ Work multiply(const Arguments& args) {
     } else if (!out.empty()) {
       parallel_each(batch, a.size() + b.size() + out.size(), one);
     }
-    return Result();
   };
 }
 
@@ -86,10 +85,7 @@ Work compute(const Arguments& args) {
   const auto a = read_strided(args.array<float>("a"), layout, 0, size == 0);
   const auto b = formula < Formula::kAdd ? a : read_strided(args.array<float>("b"), layout, 1, size == 0);
   const auto out = read_strided(values, layout, 2, size == 0);
-  return [=] {
-    elementwise(formula, shape, a, b, out);
-    return Result();
-  };
+  return [=] { elementwise(formula, shape, a, b, out); };
 }
 
 Work reduce_axis(const Arguments& args) {
@@ -97,20 +93,14 @@ Work reduce_axis(const Arguments& args) {
   const size_t count = args.count("count");
   const Matrix out = args.output_matrix("out", kAnyLength, args.count("inner", 1));
   const Floats x = args.array<float>("x", product(out.rows, count, out.cols));
-  return [=] {
-    reduce(reduction, x.data(), count, out);
-    return Result();
-  };
+  return [=] { reduce(reduction, x.data(), count, out); };
 }
 
 Work draw_mask(const Arguments& args) {
   const uint64_t key = Random(args.count("key", 0, kNone)).bits();
   const float rate = args.number("rate", 0, 0.9999);
   const Span<float> out = args.output<float>("out");
-  return [=] {
-    dropout_mask(key, rate, out);
-    return Result();
-  };
+  return [=] { dropout_mask(key, rate, out); };
 }
 
 const Operation kGemm("gemm", multiply);

@@ -19,6 +19,16 @@ Graph read_graph(const Arguments& arrays, size_t nodes) {
   return graph;
 }
 
+Result result_of(OwnedGraph graph, bool weighted) {
+  Result result = Result().set("offsets", std::move(graph.offsets)).set("tails", std::move(graph.tails));
+  if (weighted) result.set("weights", std::move(graph.weights));
+  return std::move(result).set("relations", std::move(graph.relations));
+}
+
+Result result_of(OwnedLists lists) {
+  return Result().set("offsets", std::move(lists.offsets)).set("values", std::move(lists.values));
+}
+
 namespace {
 
 constexpr size_t kMaxNodes = 1 << 28;
@@ -30,24 +40,13 @@ Work build(const Arguments& args) {
   edges.tails = args.ids("tails", nodes, edges.heads.size());
   edges.relations = args.ids("relations", kMaxRelations, edges.heads.size());
   if (args.has("weights")) edges.weights = args.finite("weights", edges.heads.size());
-  return [=] {
-    OwnedGraph graph = build_graph(nodes, edges);
-    Result result;
-    result.set("offsets", std::move(graph.offsets));
-    result.set("tails", std::move(graph.tails));
-    result.set("relations", std::move(graph.relations));
-    if (!graph.weights.empty()) result.set("weights", std::move(graph.weights));
-    return result;
-  };
+  return [=] { return result_of(build_graph(nodes, edges), !edges.weights.empty()); };
 }
 
 Work transpose_lists(const Arguments& args) {
   const size_t bound = args.count("bound", 0, kMaxNodes);
   const Lists lists = args.lists("lists", bound);
-  return [=] {
-    OwnedLists holders = transpose(lists, bound);
-    return Result().set("offsets", std::move(holders.offsets)).set("values", std::move(holders.values));
-  };
+  return [=] { return result_of(transpose(lists, bound)); };
 }
 
 const Operation kBuild("buildGraph", build);

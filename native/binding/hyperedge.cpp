@@ -40,7 +40,6 @@ Work aggregate(const Arguments& args) {
   return [=, kernel = on_cuda(args) ? gpu::aggregate_hyperedges : aggregate_hyperedges] {
     prefer_huge_pages(sums);
     kernel(graph, sums);
-    return Result();
   };
 }
 
@@ -51,7 +50,6 @@ Work attend(const Arguments& args) {
   return [=] {
     prefer_huge_pages(members);
     attend_within_hyperedges(graph, members);
-    return Result();
   };
 }
 
@@ -71,7 +69,6 @@ Work differentiate(const Arguments& args) {
   }
   return [=, kernel = on_cuda(args) ? gpu::hyperedge_gradients : hyperedge_gradients] {
     kernel(graph, upstream, gradients);
-    return Result();
   };
 }
 

@@ -17,29 +17,20 @@ Work find_cross_entropy(const Arguments& args) {
   batch.masked = args.lists("masked", cols, rows);
   const Span<float> losses = args.output<float>("losses", rows);
   const Matrix slopes = args.output_matrix("slopes", rows, cols);
-  return [=] {
-    cross_entropy(batch, losses, slopes);
-    return Result();
-  };
+  return [=] { cross_entropy(batch, losses, slopes); };
 }
 
 Work find_softmax(const Arguments& args) {
   const ConstMatrix logits = args.matrix("logits", kAnyLength, args.count("cols", 1));
   const Matrix out = args.output_matrix("out", logits.rows, logits.cols);
-  return [=] {
-    softmax_rows(logits, out);
-    return Result();
-  };
+  return [=] { softmax_rows(logits, out); };
 }
 
 Work log_softmax(const Arguments& args) {
   const Floats logits = args.array<float>("logits");
   const Ids offsets = args.offsets("offsets", logits.size());
   const Span<float> out = args.output<float>("out", logits.size());
-  return [=] {
-    segment_log_softmax(logits, offsets, out);
-    return Result();
-  };
+  return [=] { segment_log_softmax(logits, offsets, out); };
 }
 
 Work log_softmax_gradient(const Arguments& args) {
@@ -47,10 +38,7 @@ Work log_softmax_gradient(const Arguments& args) {
   const Floats d_out = args.array<float>("dOut", out.size());
   const Ids offsets = args.offsets("offsets", out.size());
   const Span<float> d_logits = args.output<float>("dLogits", out.size());
-  return [=] {
-    segment_log_softmax_gradient(out, d_out, offsets, d_logits);
-    return Result();
-  };
+  return [=] { segment_log_softmax_gradient(out, d_out, offsets, d_logits); };
 }
 
 AdamPart read_part(const Arguments& args) {
@@ -77,10 +65,7 @@ Work blend_arrays(const Arguments& args) {
   const Span<float> target = args.output<float>("target");
   const Floats source = args.array<float>("source", target.size());
   const float share = args.number("share", 0, 1);
-  return [=] {
-    blend(target, source, share);
-    return Result();
-  };
+  return [=] { blend(target, source, share); };
 }
 
 const Operation kCrossEntropy("crossEntropy", find_cross_entropy);

@@ -5,17 +5,28 @@
 //     const Lists lists = args.lists("lists", bound);
 //     return [=] { return Result().set("values", ...); };
 //   }
-//   const Operation kTranspose("transpose", transpose_lists);
+//   const Operation kTranspose("transposeLists", transpose_lists);
 #pragma once
 
 #include <functional>
+#include <type_traits>
 
 #include "binding/arguments.h"
 #include "binding/result.h"
 
 namespace kgtrail {
 
-using Work = std::function<Result()>;
+// A function that returns a Result or, if it only fills the caller's arrays, nothing.
+struct Work : std::function<Result()> {
+  using function::function;
+
+  template <class Fill>
+  requires std::is_void_v<std::invoke_result_t<Fill>> Work(Fill fill)
+      : function([fill = std::move(fill)] {
+          fill();
+          return Result();
+        }) {}
+};
 
 // How long the views of the arguments must stay valid: for the call, or while a handle that it returns lives.
 enum class Lifetime { kCall, kKept };

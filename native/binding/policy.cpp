@@ -28,20 +28,14 @@ ProjectedStates read_states(const Arguments& args) {
 Work attend_states(const Arguments& args) {
   const ProjectedStates batch = read_states(args);
   const Matrix mixed = args.output_matrix("mixed", batch.lengths.size(), batch.state_width(1));
-  return [=] {
-    attend(batch, mixed);
-    return Result();
-  };
+  return [=] { attend(batch, mixed); };
 }
 
 Work attend_states_backward(const Arguments& args) {
   const ProjectedStates batch = read_states(args);
   const ConstMatrix upstream = args.matrix("upstream", batch.lengths.size(), batch.state_width(1));
   const Matrix gradient = args.output_matrix("gradient", batch.lengths.size(), batch.state_width(3));
-  return [=] {
-    attend_backward(batch, upstream, gradient);
-    return Result();
-  };
+  return [=] { attend_backward(batch, upstream, gradient); };
 }
 
 struct DecisionBatch : Decisions {
@@ -74,10 +68,7 @@ Work find_terms(const Arguments& args) {
   const ConstMatrix preferences = args.matrix("preferences", batch.states, batch.preference_width);
   const Span<float> logs = args.output<float>("logProbabilities", batch.relations.size());
   const Matrix terms = args.output_matrix("terms", batch.states, 2);
-  return [=] {
-    policy_terms(batch, preferences, logs, terms);
-    return Result();
-  };
+  return [=] { policy_terms(batch, preferences, logs, terms); };
 }
 
 Work find_terms_backward(const Arguments& args) {
@@ -86,10 +77,7 @@ Work find_terms_backward(const Arguments& args) {
   const ConstMatrix terms = args.matrix("terms", batch.states, 2);
   const ConstMatrix upstream = args.matrix("upstream", batch.states, 2);
   const Matrix gradient = args.output_matrix("gradient", batch.states, batch.preference_width);
-  return [=] {
-    policy_terms_backward(batch, logs, terms, upstream, gradient);
-    return Result();
-  };
+  return [=] { policy_terms_backward(batch, logs, terms, upstream, gradient); };
 }
 
 const Operation kAttend("attendStates", attend_states);

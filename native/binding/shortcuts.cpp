@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "binding/graph.h"
 #include "binding/operation.h"
 #include "binding/ranker.h"
 #include "core/error.h"
@@ -43,14 +44,7 @@ Work weigh_attributes(const Arguments& args) {
   const Ids channels = args.ids("channels", kAttributeChannels);
   require(2 * channels.size() >= catalogue.facts.relation_count, "Expected a channel for each relation.");
   const uint32_t words = args.has("wordChannel") ? args.ids("wordChannel", kAttributeChannels, 1)[0] : kNone;
-  return [=] {
-    OwnedGraph graph = course_attributes(catalogue, channels, words);
-    return Result()
-        .set("offsets", std::move(graph.offsets))
-        .set("tails", std::move(graph.tails))
-        .set("relations", std::move(graph.relations))
-        .set("weights", std::move(graph.weights));
-  };
+  return [=] { return result_of(course_attributes(catalogue, channels, words), true); };
 }
 
 // Asynchronous calls could otherwise overlap.
@@ -91,7 +85,6 @@ Work write_shortcuts(const Arguments& args) {
   return [=, &guarded = args.handle<GuardedBuilder>("builder")] {
     const std::lock_guard lock(guarded.mutex);
     guarded.builder.write({offsets, targets, strengths, weights, together, soon_after});
-    return Result();
   };
 }
 
@@ -109,7 +102,7 @@ Work search_shortcuts(const Arguments& args) {
       search.find(histories[i], allowed, most, found.values);
       found.end_list();
     }
-    return Result().set("offsets", std::move(found.offsets)).set("values", std::move(found.values));
+    return result_of(std::move(found));
   };
 }
 

@@ -1,5 +1,6 @@
 // StAR on a catalogue: its ranker, its graph, and training's rollouts.
 #include "binding/device.h"
+#include "binding/graph.h"
 #include "binding/operation.h"
 #include "binding/policy.h"
 #include "binding/ranker.h"
@@ -105,13 +106,7 @@ Work build_graph_to_walk(const Arguments& args) {
   const auto enrolled =
       static_cast<uint32_t>(args.count("enrolled", catalogue.facts.relation_count, 1 << 20));
   const size_t hub_limit = args.count("hubLimit", 1, kMaxHubLimit);
-  return [=] {
-    OwnedGraph graph = build_walk_graph(catalogue, enrolled, hub_limit);
-    return Result()
-        .set("offsets", std::move(graph.offsets))
-        .set("tails", std::move(graph.tails))
-        .set("relations", std::move(graph.relations));
-  };
+  return [=] { return result_of(build_walk_graph(catalogue, enrolled, hub_limit), false); };
 }
 
 const RankerKind kStar("star", read_star, Devices::kCpuAndCuda);

@@ -18,7 +18,6 @@ Work find_nearest(const Arguments& args) {
   const MatrixView<uint32_t> ids{args.output<uint32_t>("ids", queries.rows * n).data(), queries.rows, n};
   return [=, kernel = on_cuda(args) ? gpu::cosine_top_n : cosine_top_n] {
     kernel(vectors, queries, ids, scores);
-    return Result();
   };
 }
 

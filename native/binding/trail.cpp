@@ -61,10 +61,7 @@ Work compute_inputs(const Arguments& args) {
   const Histories histories = read_histories(args, sources.catalogue.courses());
   const Lists courses = args.lists("courses", sources.catalogue.courses(), histories.size());
   const Matrix rows = args.output_matrix("features", courses.values.size(), sources.features.width());
-  return [=] {
-    training_features(sources, histories, courses, rows);
-    return Result();
-  };
+  return [=] { training_features(sources, histories, courses, rows); };
 }
 
 const RankerKind kTrail("trail", read_trail);

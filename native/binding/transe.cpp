@@ -66,10 +66,7 @@ Work visit_triples(const Arguments& args) {
   if (!args.has("round")) return [=] { return Result().set("loss", trainer->loss(first, count)); };
   const size_t round = args.count("round");
   const float rate = args.number("rate", 0, 100);
-  return [=] {
-    trainer->train(first, count, round, rate);
-    return Result();
-  };
+  return [=] { trainer->train(first, count, round, rate); };
 }
 
 Work refit_learners(const Arguments& args) {
@@ -78,10 +75,7 @@ Work refit_learners(const Arguments& args) {
       read_course_tables(catalogue, args.object("tensors"), args.object("config"));
   const Matrix nodes = args.object("tensors").output_matrix("nodes", embeddings.nodes.rows, embeddings.dim());
   const Ids learners = args.distinct_ids("learners", catalogue.learners());
-  return [=] {
-    fit_learners(catalogue, embeddings, learners, nodes);
-    return Result();
-  };
+  return [=] { fit_learners(catalogue, embeddings, learners, nodes); };
 }
 
 RankerBuilder read_ranker(const Catalogue& catalogue, const Arguments& model) {

@@ -31,7 +31,6 @@ Work score(const Arguments& args) {
     const Span<float> scores = args.output<float>("out", heads.size());
     return [=, kernel = on_cuda(args) ? gpu::score_triples : score_triples] {
       kernel(embeddings, metric, triples, scores.data());
-      return Result();
     };
   }
   const bool listed = args.has("candidates");
@@ -40,7 +39,6 @@ Work score(const Arguments& args) {
   return [=, kernel = on_cuda(args) ? gpu::score_candidates : score_candidates] {
     prefer_huge_pages(scores);
     kernel(embeddings, metric, heads, relations, candidates, scores);
-    return Result();
   };
 }
 
