@@ -4,7 +4,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { replaceFile } from '../../dist/core/files.js';
-import { simd } from '../../dist/engine/simd.js';
+import { simd } from '../../dist/engine/addon.js';
 import type { Settings } from './settings.js';
 import { patienceFor, type Patience, type Timing } from './timing.js';
 

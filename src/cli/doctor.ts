@@ -1,6 +1,5 @@
-import { threadCount } from '../engine/addon.js';
+import { simd, threadCount } from '../engine/addon.js';
 import { cudaStatus, type CudaStatus } from '../engine/device.js';
-import { simd } from '../engine/simd.js';
 import { command } from './command.js';
 import { alignColumns } from './output/table.js';
 import { print } from './output/terminal.js';

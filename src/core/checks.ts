@@ -22,12 +22,8 @@ export function rejectField(owner: string, field: string, known: readonly string
   throw new InputError(`There is no option "${field}" for ${owner}. Choose from ${known.join(', ')}.`);
 }
 
+/** The names alone, for a call that hands the values to the addon or to `checkOptions`. */
 export function checkFields(owner: string, options: object, known: readonly string[]): void {
   checkRecord(owner, options);
   for (const field in options) if (!known.includes(field)) rejectField(owner, field, known);
-}
-
-export function checkWhole(name: string, value: number, min: number, max: number): number {
-  if (Number.isInteger(value) && value >= min && value <= max) return value;
-  return reject(name, `a whole number from ${min} to ${max}`, value);
 }

@@ -6,6 +6,8 @@ import { checkRecord, reject, rejectField } from './checks.js';
 export interface Schema {
   type?: string | string[];
   enum?: readonly string[];
+  minimum?: number;
+  maximum?: number;
   items?: Schema;
   additionalProperties?: Schema | false;
   [keyword: string]: unknown;
@@ -52,6 +54,8 @@ export const boolean = kind<boolean>('true or false', (value) => value === true 
 export const callback = <T>(): Kind<(value: T) => void> =>
   kind('a function', (value) => typeof value === 'function');
 
+export const signal = kind<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal);
+
 export const oneOf = <const T extends string>(choices: readonly T[]): Kind<T> =>
   kind(choices.join(' or '), (value) => choices.includes(value as T), { type: 'string', enum: choices });
 
@@ -69,6 +73,15 @@ function bounded(type: 'integer' | 'number', minimum: number, maximum: number): 
 
 export const whole = (min: number, max = Infinity): Kind<number> => bounded('integer', min, max);
 export const number = (min = -Infinity, max = Infinity): Kind<number> => bounded('number', min, max);
+
+export function positive(maximum: number): Kind<number> {
+  const passes = (value: unknown): boolean => typeof value === 'number' && value > 0 && value <= maximum;
+  return kind(`a number above 0 and up to ${maximum}`, passes, {
+    type: 'number',
+    exclusiveMinimum: 0,
+    maximum,
+  });
+}
 
 /** On the command line: A,B. */
 export function listOf<T>(

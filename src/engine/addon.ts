@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { checkWhole } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
+import { whole } from '../core/options.js';
 
 interface NativeOperation {
   sync(args: object, threads: number): unknown;
@@ -23,7 +23,8 @@ export interface Operation<Args, Result> {
 /** A native object. It belongs to the thread that made it. */
 export type Handle<Kind extends string> = { readonly kind: Kind };
 
-export const MAX_THREADS = 256;
+const MAX_THREADS = 256;
+export const THREAD_COUNT = whole(1, MAX_THREADS);
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 let loaded: Record<string, NativeOperation> | undefined;
@@ -51,7 +52,7 @@ export function addon(): Record<string, NativeOperation> {
 
 /** The number of threads to use when `threads` were asked for. */
 export function threadCount(threads: number = defaultThreads): number {
-  return checkWhole('threads', threads, 1, MAX_THREADS);
+  return THREAD_COUNT.check('threads', threads);
 }
 
 /** Sets the default for calls made from this JavaScript thread. */
@@ -85,3 +86,9 @@ export function operation<Args extends object, Result = void>(name: string): Ope
 
 /** Frees a native object as soon as the calls that use it have ended. */
 export const close = operation<{ handle: Handle<string> }>('close');
+
+export const SIMD_LEVELS = ['baseline', 'avx2', 'avx512'] as const;
+export type SimdLevel = (typeof SIMD_LEVELS)[number];
+
+/** Reports the instruction set. `limit` caps it for the whole process, to test or time the narrower ones. */
+export const simd = operation<{ limit?: SimdLevel }, { detected: SimdLevel; active: SimdLevel }>('simd');

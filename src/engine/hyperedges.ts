@@ -1,5 +1,6 @@
 import { operation, type Threads } from './addon.js';
-import { checkWhole, reject } from '../core/checks.js';
+import { reject } from '../core/checks.js';
+import { whole } from '../core/options.js';
 import type { OnDevice } from './device.js';
 import type { Lists } from '../core/ragged.js';
 import { resultArray, rowCount, type Form } from './results.js';
@@ -32,7 +33,7 @@ export interface HypergraphGradients {
   keys: Float32Array;
 }
 
-const MAX_DIM = 2 ** 12;
+const DIM = whole(1, 2 ** 12);
 
 type Filling = Hypergraph & { out: Float32Array };
 
@@ -53,7 +54,7 @@ function checkedLists(graph: Hypergraph): Lists {
 function emptyRows(graph: Hypergraph, rowFor: 'hyperedge' | 'member', form: Form): Float32Array {
   const { offsets, values } = checkedLists(graph);
   const rows = rowFor === 'member' ? values.length : offsets.length - 1;
-  return resultArray(Float32Array, rows * checkWhole('dim', graph.dim, 1, MAX_DIM), form);
+  return resultArray(Float32Array, rows * DIM.check('dim', graph.dim), form);
 }
 
 /** The weighted sum of each hyperedge's members: hyperedges x dim. */

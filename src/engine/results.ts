@@ -1,10 +1,11 @@
 // Sizes and allocates the arrays that the addon fills in place.
-import { checkWhole, reject } from '../core/checks.js';
+import { reject } from '../core/checks.js';
 import { InputError } from '../core/errors.js';
+import { whole } from '../core/options.js';
 import { sharedArray } from '../core/tensors.js';
 
 const MAX_RESULTS = 2 ** 30;
-const MAX_DIM = 2 ** 16;
+const DIM = whole(1, 2 ** 16);
 
 /** An asynchronous call can write only to shared memory. */
 export type Form = 'sync' | 'async';
@@ -28,6 +29,6 @@ export function resultArray(
 
 export function rowCount(name: string, matrix: Float32Array, dim: number): number {
   if (!(matrix instanceof Float32Array)) reject(name, 'a Float32Array', matrix);
-  const rows = matrix.length / checkWhole('dim', dim, 1, MAX_DIM);
+  const rows = matrix.length / DIM.check('dim', dim);
   return Number.isInteger(rows) ? rows : reject(name, `rows of ${dim} values`, matrix.length);
 }

@@ -1,5 +1,6 @@
 import { operation, type Threads } from './addon.js';
-import { checkFields, checkWhole } from '../core/checks.js';
+import { checkFields } from '../core/checks.js';
+import { whole } from '../core/options.js';
 import type { OnDevice } from './device.js';
 import { resultArray, rowCount, type Form } from './results.js';
 
@@ -26,7 +27,7 @@ function emptyResult(options: TopNOptions, form: Form): Neighbours {
   checkFields('cosineTopN', options, ['vectors', 'queries', 'dim', 'n', 'threads', 'device']);
   const { vectors, queries, dim } = options;
   const n = Math.min(
-    checkWhole('n', options.n, 0, Number.MAX_SAFE_INTEGER),
+    whole(0, Number.MAX_SAFE_INTEGER).check('n', options.n),
     rowCount('vectors', vectors, dim),
   );
   const length = rowCount('queries', queries, dim) * n;

@@ -2,40 +2,35 @@
 import { close, operation, type Handle, type Operation, type Threads } from './addon.js';
 import type { Edges } from './csr.js';
 import { InputError } from '../core/errors.js';
+import { number, positive, whole } from '../core/options.js';
 import { sharedArray } from '../core/tensors.js';
 
-export interface TransESettings {
-  /** Numbers in each vector. */
-  dim: number;
-  /** The most epochs. */
-  epochs: number;
-  /** Stops after this many epochs without a lower loss on held-out triples; 0 holds none out. */
-  patience: number;
-  /** An epoch is one pass over the triples, or this many of them if that is fewer. */
-  triplesPerEpoch: number;
-  /** False tails for each true one. */
-  negatives: number;
-  /** A false tail is drawn by its degree to this power. */
-  smoothing: number;
-  /** Adagrad's. */
-  learningRate: number;
-  /** The L2 penalty on each vector of each triple. */
-  l2: number;
-  /** The longest gradient that one triple may give one vector. */
-  clip: number;
-}
-
-export const TRANSE_DEFAULTS: TransESettings = {
-  dim: 100,
-  epochs: 30,
-  patience: 5,
-  triplesPerEpoch: 5_000_000,
-  negatives: 5,
-  smoothing: 0.75,
-  learningRate: 1,
-  l2: 0.035,
-  clip: 5,
+/** Of `trainTransE`, and of every method that trains TransE. */
+export const TRANSE_SETTINGS = {
+  dim: { ...whole(1, 1024), description: 'Numbers in each vector', default: 100 },
+  epochs: { ...whole(1, 10_000), description: 'The most epochs', default: 30 },
+  patience: {
+    ...whole(0),
+    description: 'Stop after this many epochs without a lower held-out loss; 0 never stops early',
+    default: 5,
+  },
+  triplesPerEpoch: { ...whole(1, 2 ** 32), description: 'The most triples in an epoch', default: 5_000_000 },
+  negatives: { ...whole(1, 256), description: 'False tails for each true one', default: 5 },
+  smoothing: {
+    ...number(0, 1),
+    description: 'A false tail is drawn by its degree to this power',
+    default: 0.75,
+  },
+  learningRate: { ...positive(100), description: "Adagrad's learning rate", default: 1 },
+  l2: { ...number(0, 10), description: 'The L2 penalty on each vector of each triple', default: 0.035 },
+  clip: {
+    ...positive(1e9),
+    description: 'The longest gradient that one triple may give one vector',
+    default: 5,
+  },
 };
+
+export type TransESettings = Record<keyof typeof TRANSE_SETTINGS, number>;
 
 /** What training changes. A row whose sum of squared gradients is `Infinity` is frozen. */
 export type TransEState = Record<

@@ -1,17 +1,18 @@
 import { operation, type Threads } from './addon.js';
-import { checkFields, checkRecord, checkWhole, reject } from '../core/checks.js';
+import { checkFields, checkRecord, reject } from '../core/checks.js';
+import { callback, checkOptions, signal, whole, type Given } from '../core/options.js';
 import { edgesOf } from './csr.js';
 import type { OnDevice } from './device.js';
 import { graphHandle, type Graph } from './graph.js';
+import { threads } from './options.js';
 import { resultArray, rowCount, type Form } from './results.js';
 import {
   emptyState,
   runTransE,
   runTransEAsync,
-  TRANSE_DEFAULTS,
+  TRANSE_SETTINGS,
   type TransEJob,
   type TransEProgress,
-  type TransESettings,
 } from './transe-training.js';
 
 export interface Embeddings {
@@ -27,11 +28,15 @@ export interface Embeddings {
 /** `dot` is (head + relation) . tail + bias; `l1` and `l2` are minus the distance from head + relation to tail. */
 export type Metric = 'dot' | 'l1' | 'l2';
 
-export interface TransEOptions extends Partial<TransESettings>, Threads {
-  seed?: number;
-  onProgress?: (progress: TransEProgress) => void;
-  signal?: AbortSignal;
-}
+const TRAIN_OPTIONS = {
+  ...TRANSE_SETTINGS,
+  seed: { ...whole(0), default: 0 },
+  threads,
+  onProgress: callback<TransEProgress>(),
+  signal,
+};
+
+export type TransEOptions = Given<typeof TRAIN_OPTIONS>;
 
 export interface ScoreOptions extends Threads, OnDevice {
   embeddings: Embeddings;
@@ -46,7 +51,6 @@ export interface ScoreOptions extends Threads, OnDevice {
   metric?: Metric;
 }
 
-const TRAIN_OPTIONS = [...Object.keys(TRANSE_DEFAULTS), 'seed', 'threads', 'onProgress', 'signal'];
 const SCORE_OPTIONS = [
   'embeddings',
   'heads',
@@ -60,27 +64,13 @@ const SCORE_OPTIONS = [
 
 const score = operation<ScoreOptions & { out: Float32Array }>('transeScores');
 
-/** Checks those that the addon does not see before they are used. */
-function settingsOf(options: TransEOptions): TransESettings {
-  checkFields('trainTransE', options, TRAIN_OPTIONS);
-  const settings = { ...TRANSE_DEFAULTS };
-  for (const name of Object.keys(settings) as (keyof TransESettings)[])
-    settings[name] = options[name] ?? settings[name];
-  checkWhole('dim', settings.dim, 1, 1024);
-  checkWhole('epochs', settings.epochs, 1, 10_000);
-  checkWhole('patience', settings.patience, 0, 10_000);
-  checkWhole('triplesPerEpoch', settings.triplesPerEpoch, 1, 2 ** 32);
-  const { learningRate } = settings;
-  if (!(typeof learningRate === 'number' && learningRate > 0 && learningRate <= 100)) {
-    reject('learningRate', 'a number above 0 and up to 100', learningRate);
-  }
-  return settings;
-}
-
 function jobOf(graph: Graph, options: TransEOptions): TransEJob {
   graphHandle(graph); // refuses what is not a Graph
-  const settings = settingsOf(options);
-  const { seed = 0, threads, onProgress, signal } = options;
+  const { seed, threads, onProgress, signal, ...settings } = checkOptions(
+    'trainTransE',
+    TRAIN_OPTIONS,
+    options,
+  );
   return {
     triples: edgesOf(graph.share()),
     relationWeights: new Float32Array(graph.relations).fill(1),

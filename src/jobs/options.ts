@@ -1,15 +1,11 @@
 // What train(), update() and forget() take.
-import { boolean, callback, kind, oneOf, string, whole, type Given } from '../core/options.js';
+import { boolean, callback, kind, oneOf, signal, string, whole, type Given } from '../core/options.js';
 import { threads } from '../engine/options.js';
 import type { Progress } from '../methods/method.js';
 import { DEFAULT_METHOD, DEFAULT_SEED, METHOD_NAMES } from '../methods/registry.js';
 
 /** Of every long job. */
-export const JOB_OPTIONS = {
-  threads,
-  onProgress: callback<Progress>(),
-  signal: kind<AbortSignal>('an AbortSignal', (value) => value instanceof AbortSignal),
-};
+export const JOB_OPTIONS = { threads, onProgress: callback<Progress>(), signal };
 
 export const UPDATE_OPTIONS = {
   add: { ...boolean, description: 'The data holds only new or changed rows, of any of the files' },

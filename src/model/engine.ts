@@ -3,7 +3,8 @@ import type { Catalogue } from '../data/catalogue.js';
 import { findNode, findRelation, nodeCount, typeOf, type Vocabulary } from '../data/dataset.js';
 import { textAt } from '../data/texts.js';
 import { operation } from '../engine/addon.js';
-import { checkWhole, reject } from '../core/checks.js';
+import { reject } from '../core/checks.js';
+import { whole } from '../core/options.js';
 import { edgesOf, type Csr } from '../engine/csr.js';
 import { Graph } from '../engine/graph.js';
 import { NONE } from '../core/tensors.js';
@@ -39,7 +40,7 @@ function numbering(vocabulary: Vocabulary): Pick<ModelEngine, 'node' | 'label' |
       return node;
     },
     label(node) {
-      const { name, first, ids } = typeOf(types, checkWhole('node', node, 0, nodeCount(types) - 1));
+      const { name, first, ids } = typeOf(types, whole(0, nodeCount(types) - 1).check('node', node));
       return { type: name, id: textAt(ids, node - first) };
     },
     relation(name) {

@@ -1,9 +1,10 @@
 import { courseCount, learnerCount } from '../data/dataset.js';
 import { findId, textAt } from '../data/texts.js';
 import { threadCount, type Threads } from '../engine/addon.js';
-import { checkFields, checkWhole, reject } from '../core/checks.js';
+import { checkFields, reject } from '../core/checks.js';
 import type { Device } from '../engine/device.js';
 import { InputError } from '../core/errors.js';
+import { whole } from '../core/options.js';
 import { NONE } from '../core/tensors.js';
 import type { Method } from '../methods/method.js';
 import { Recommender, type FlatLists, type Forms, type NumberedQuery } from '../methods/recommender.js';
@@ -179,9 +180,7 @@ export class Model {
   }
 
   course(number: number): { id: string; name: string } {
-    if (!(Number.isInteger(number) && number >= 0 && number < this.courses)) {
-      reject('a course number', `a whole number below ${this.courses}`, number);
-    }
+    whole(0, this.courses - 1).check('a course number', number);
     const { id, name } = this.#open.labels.node(number);
     return { id, name };
   }
@@ -224,8 +223,8 @@ export class Model {
   #searchAll<F extends keyof Forms>(given: AllOptions, form: F): AsyncGenerator<Slice<F>> {
     checkFields('recommendAll', given, [...Object.keys(LIST_OPTIONS), 'shard']);
     const { shard = { start: 0, end: this.learners }, ...options } = given;
-    checkWhole('shard.start', shard?.start, 0, NONE);
-    checkWhole('shard.end', shard.end, shard.start, NONE);
+    whole(0, NONE).check('shard.start', shard?.start);
+    whole(shard.start, NONE).check('shard.end', shard.end);
     const shared = this.#reader().options(options);
     return this.#slices(form, shard.start, Math.min(shard.end, this.learners), (learner) => ({
       ...shared,

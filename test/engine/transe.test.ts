@@ -10,7 +10,8 @@ import {
   type TransEProgress,
 } from '../../dist/engine/index.js';
 import { Random } from '../../dist/core/random.js';
-import { emptyState, TRANSE_DEFAULTS } from '../../dist/engine/transe-training.js';
+import { checkOptions } from '../../dist/core/options.js';
+import { emptyState, TRANSE_SETTINGS } from '../../dist/engine/transe-training.js';
 import { plainScore, plainTranseScores } from '../oracles/transe.js';
 import '../support/dirty-memory.js';
 import { assertClose, AWKWARD_SIZES, normals, onEachSimdLevel } from '../support/numbers.js';
@@ -75,7 +76,7 @@ test('steps down the gradient of its loss', () =>
       relations: Uint32Array.of(0, 0),
       tails: Uint32Array.of(1, 1),
     };
-    const settings = { ...TRANSE_DEFAULTS, dim, l2: 0, clip: 1e6 };
+    const settings = checkOptions('TransE', TRANSE_SETTINGS, { dim, l2: 0, clip: 1e6 });
     const open = operation<object, { trainer: Handle<string> }>('openTransETrainer');
     const visit = operation<object, { loss: number }>('visitTransETriples');
     const { trainer } = open({ triples, state, settings, relationWeights: Float32Array.of(1), seed: 1 });
@@ -166,7 +167,7 @@ test('trains on a graph with no edge or one', () => {
 
 test('refuses bad input', () => {
   const graph = Graph.fromEdges(groups(50));
-  for (const name of [...Object.keys(TRANSE_DEFAULTS), 'seed', 'threads', 'depth']) {
+  for (const name of [...Object.keys(TRANSE_SETTINGS), 'seed', 'threads', 'depth']) {
     assert.throws(
       () => trainTransE(graph, { [name]: -1 }),
       new RegExp(`for (settings.)?${name} |no option "${name}"`),

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert';
 import { Random } from '../../dist/core/random.js';
-import { SIMD_LEVELS, simd, type SimdLevel } from '../../dist/engine/simd.js';
+import { SIMD_LEVELS, simd, type SimdLevel } from '../../dist/engine/addon.js';
 
 export const AWKWARD_SIZES = [1, 33, 1025];
 

@@ -1,28 +1,24 @@
 // The settings of the `transe` method, which StAR has under `embedding`.
 import { z } from 'zod';
-import { TRANSE_DEFAULTS as defaults } from '../../engine/transe-training.js';
+import type { Option } from '../../core/options.js';
+import { TRANSE_SETTINGS, type TransESettings } from '../../engine/transe-training.js';
 import { between, positive, whole } from '../numbers.js';
 
+function settingOf({
+  schema,
+  default: preset = 0,
+  description = '',
+}: Option<number>): z.ZodDefault<z.ZodNumber> {
+  const { type, minimum, maximum = Infinity } = schema;
+  const range =
+    minimum === undefined ? positive(maximum) : (type === 'integer' ? whole : between)(minimum, maximum);
+  return range.default(preset).describe(description);
+}
+
+const trainer = Object.entries(TRANSE_SETTINGS).map(([name, option]) => [name, settingOf(option)]);
+
 export const embeddingSchema = z.strictObject({
-  dim: whole(1, 1024).default(defaults.dim).describe('Numbers in each vector'),
-  epochs: whole(1, 10_000).default(defaults.epochs).describe('The most epochs'),
-  patience: z
-    .int()
-    .min(0)
-    .default(defaults.patience)
-    .describe('Stop after this many epochs without a lower held-out loss; 0 never stops early'),
-  triplesPerEpoch: whole(1, 2 ** 32)
-    .default(defaults.triplesPerEpoch)
-    .describe('The most triples in an epoch'),
-  negatives: whole(1, 256).default(defaults.negatives).describe('False tails for each true one'),
-  smoothing: between(0, 1)
-    .default(defaults.smoothing)
-    .describe('A false tail is drawn by its degree to this power'),
-  learningRate: positive(100).default(defaults.learningRate).describe("Adagrad's learning rate"),
-  l2: between(0, 10).default(defaults.l2).describe('The L2 penalty on each vector of each triple'),
-  clip: positive(1e9)
-    .default(defaults.clip)
-    .describe('The longest gradient that one triple may give one vector'),
+  ...(Object.fromEntries(trainer) as Record<keyof TransESettings, z.ZodDefault<z.ZodNumber>>),
   factWeight: between(0, 100).default(0.3).describe("A fact's weight in the loss, where an enrolment's is 1"),
   popularity: between(0, 10)
     .default(1)
