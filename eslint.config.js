@@ -16,7 +16,7 @@ const layers = [
 ];
 
 const upward = (layer) => ({
-  regex: `^(\\.\\./)+(${layers.slice(0, layers.indexOf(layer)).join('|')})/`,
+  regex: `^(\\.\\./)+(${layers.slice(0, layers.indexOf(layer)).join('|')})/|^(\\.\\./)+index\\.js$`,
   message: `src/${layer} may import only from the layers below it.`,
 });
 const intoMethod = (regex) => ({
@@ -37,6 +37,13 @@ const importRules = [
   forbid('src/methods/*/*', upward('methods'), fromOutside, intoMethod('^\\.\\./[^./]+/(?!index\\.js$)')),
 ];
 
+// no-restricted-imports does not see import().
+const lazyImportRules = layers.slice(1).map((layer) => {
+  const { regex, message } = upward(layer);
+  const selector = `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`;
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-syntax': ['error', { selector, message }] } };
+});
+
 export default ts.config(
   { ignores: ['build*/', 'dist/', 'bench/out/'] },
   js.configs.recommended,
@@ -50,4 +57,5 @@ export default ts.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   importRules,
+  lazyImportRules,
 );
