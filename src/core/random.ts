@@ -1,4 +1,5 @@
 import { range } from './tensors.js';
+
 function mix(value: number): number {
   let x = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
   x = Math.imul(x ^ (x >>> 15), 0x735a2d97);

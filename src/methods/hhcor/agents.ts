@@ -13,7 +13,7 @@ const LOW_LEVEL = 'low-level agent';
 const HIGH_LEVEL = 'high-level agent';
 
 /** The high-level agent's states: each history as the low-level agent weighs it. */
-export function weighedStates({ encoder, lowLevel }: Training, examples: Examples): Float32Array {
+export function weightedStates({ encoder, lowLevel }: Training, examples: Examples): Float32Array {
   const weighting = new HistoryWeighting(encoder, examples);
   while (lowLevel && weighting.running > 0) weighting.weigh(lowLevel.act(weighting.observe()));
   return weighting.states;
@@ -49,7 +49,7 @@ function highLevelTurn(training: Training, agent: Reinforce, random: Random): nu
   let reward = 0;
   for (const examples of batchesOf(training, HIGH_LEVEL, config.highLevel.steps, random)) {
     const columns = drawSample(catalogue, examples.targets, random);
-    const states = weighedStates(training, examples);
+    const states = weightedStates(training, examples);
     reward += agent.learn({ ...examples, states, columns }, random) / source.steps(config.highLevel.steps);
   }
   return reward;

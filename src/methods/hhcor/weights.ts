@@ -28,6 +28,6 @@ export type HhcorWeights = {
   /** The high-level agent. */
   scorer: ScorerWeights;
   shortcuts?: Proposals;
-  /** 1 for each course that training saw taken. The others are placed among those, anew at each update. */
+  /** 1 for each course that training saw taken. The others get a cold start from those, anew at each update. */
   trained: Uint8Array;
 };

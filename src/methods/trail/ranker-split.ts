@@ -1,4 +1,4 @@
-// The ranker must learn on enrolments that its inputs have not seen, so trail is first fitted to part of the data.
+// The ranker must learn on enrolments that its features have not seen, so trail is first fitted to part of the data.
 import { recount, type Catalogue } from '../../data/catalogue.js';
 import { courseCount, withEnrolments } from '../../data/dataset.js';
 import { selectRows } from '../../data/enrolments.js';
@@ -43,9 +43,9 @@ export function splitForRanker(
 ): RankerSplit {
   const holdout = holdOut(data, { seed, most: learners, hidden: 0.1 });
   const coldCourses = chooseColdCourses(catalogue, attributes, seed);
-  const isNew = new Uint8Array(courseCount(data));
-  for (const course of coldCourses) isNew[course] = 1;
+  const isCold = new Uint8Array(courseCount(data));
+  for (const course of coldCourses) isCold[course] = 1;
   const { enrolments } = holdout.train;
-  const warm = selectRows(enrolments, (row) => !isNew[enrolments.courses[row]]);
+  const warm = selectRows(enrolments, (row) => !isCold[enrolments.courses[row]]);
   return { holdout, coldCourses, catalogue: recount(catalogue, withEnrolments(data, warm)) };
 }

@@ -6,7 +6,7 @@ import { buildLists, listAt } from '../../../dist/core/ragged.js';
 import { Random } from '../../../dist/core/random.js';
 import { readData } from '../../../dist/index.js';
 import { TrainingRun } from '../../../dist/jobs/run.js';
-import { weighedStates } from '../../../dist/methods/hhcor/agents.js';
+import { weightedStates } from '../../../dist/methods/hhcor/agents.js';
 import { attendAndSum } from '../../../dist/methods/hhcor/attention.js';
 import { hhcorSchema } from '../../../dist/methods/hhcor/config.js';
 import { Ddpg } from '../../../dist/methods/hhcor/ddpg.js';
@@ -71,7 +71,7 @@ test('the native ranker scores as the networks do, in every variant, with order 
       evaluate(() => encoder.state(encoder.sums(examples))),
     );
 
-    const states = weighedStates(training, examples);
+    const states = weightedStates(training, examples);
     const logits = evaluate(() => scorer.logits(tensorOf(states, [40, encoder.width]), ALL));
     seen.add(logits[0]);
     await onEachSimdLevel(async () => {

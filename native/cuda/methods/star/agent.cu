@@ -36,7 +36,7 @@ struct ByPolicy {
     // The policy's layer (Eq. 6-7).
     const float* const preference = preferences.row(path);
     moves.score([&](uint32_t node, uint32_t relation) {
-      const size_t length = relation == kStay ? 0 : table.cols;  // a newcomer's node has no row
+      const size_t length = relation == kStay ? 0 : table.cols;  // a new learner's node has no row
       return team_sum(length, [&](size_t d) { return table.row(node)[d] * preference[d]; }) +
              preference[relation_column(relation, table.cols, preferences.cols)];
     });
