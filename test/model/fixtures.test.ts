@@ -19,7 +19,7 @@ const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
 const scores = (list: Recommendation[]) =>
   list.toSorted((a, b) => a.course.localeCompare(b.course)).map(({ score }) => score);
 
-test('every method has a fixture and its settings in the manual (npm run generate adds them)', async () => {
+test('every method has a fixture and its settings in the manual (npm run generate -- --fixtures)', async () => {
   assert.equal(
     METHOD_NAMES.filter((method) => !files.some((file) => basename(file, '.model') === method)),
     [],
