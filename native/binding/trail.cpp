@@ -4,7 +4,6 @@
 #include "binding/ranker.h"
 #include "binding/residual_network.h"
 #include "binding/shortcuts.h"
-#include "core/error.h"
 #include "cpu/methods/trail/training_features.h"
 
 namespace kgtrail {

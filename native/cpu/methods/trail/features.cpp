@@ -1,7 +1,5 @@
 #include "cpu/methods/trail/features.h"
 
-#include <algorithm>
-
 #include <cmath>
 #include <numeric>
 
