@@ -45,7 +45,10 @@ function contentVectors(data: Dataset): Map<number, number>[] {
     for (let at = offsets[course]; at < offsets[course + 1]; at++) {
       // Single words, as the usual baseline has.
       if (textAt(data.words, values[at]).includes(' ')) continue;
-      vector.set(nodeCount(data) + values[at], 1 + Math.log((counts[at] % IN_NAME) + Number(counts[at] >= IN_NAME)));
+      vector.set(
+        nodeCount(data) + values[at],
+        1 + Math.log((counts[at] % IN_NAME) + Number(counts[at] >= IN_NAME)),
+      );
     }
   });
   const holders = new Uint32Array(nodeCount(data) + textCount(data.words));

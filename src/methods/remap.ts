@@ -17,8 +17,12 @@ export function previousNodes(previous: Vocabulary, today: Vocabulary): Uint32Ar
 
 /** For each of today's keywords, its previous node or NONE. */
 export function previousKeywords({ vocabulary, catalogue }: Previous<unknown>, today: Input): Uint32Array {
-  const nodes = new Map(Array.from(catalogue.keywords.words, (word, keyword) => [word, nodeCount(vocabulary) + keyword]));
-  return today.catalogue.keywords.words.map((word) => nodes.get(findId(vocabulary.words, textAt(today.data.words, word))) ?? NONE);
+  const nodes = new Map(
+    Array.from(catalogue.keywords.words, (word, keyword) => [word, nodeCount(vocabulary) + keyword]),
+  );
+  return today.catalogue.keywords.words.map(
+    (word) => nodes.get(findId(vocabulary.words, textAt(today.data.words, word))) ?? NONE,
+  );
 }
 
 /** For each of today's relations, its previous number or NONE. */

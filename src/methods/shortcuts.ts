@@ -32,9 +32,7 @@ export interface ShortcutSettings {
 
 type Builder = { builder: Handle<'shortcutBuilder'> };
 
-const weighAttributes = operation<{ catalogue: Catalogue } & Channels, Attributes>(
-  'courseAttributes',
-);
+const weighAttributes = operation<{ catalogue: Catalogue } & Channels, Attributes>('courseAttributes');
 const openBuilder = operation<{ catalogue: Catalogue; attributes: Attributes } & ShortcutSettings, Builder>(
   'openShortcutBuilder',
 );
@@ -47,7 +45,11 @@ export const searchShortcuts = operation<
   Lists
 >('searchShortcuts');
 
-export function courseAttributes(catalogue: Catalogue, channels: Uint32Array, wordChannel?: Uint32Array): Attributes {
+export function courseAttributes(
+  catalogue: Catalogue,
+  channels: Uint32Array,
+  wordChannel?: Uint32Array,
+): Attributes {
   return share(weighAttributes({ catalogue, channels, wordChannel }));
 }
 

@@ -30,13 +30,22 @@ const terms = await readData({
 });
 
 test('"soon after" counts a later course with fewer than three strictly between', async () => {
-  const learner = fc.uniqueArray(fc.tuple(fc.nat(7), fc.nat(4)), { minLength: 1, selector: ([course]) => course });
+  const learner = fc.uniqueArray(fc.tuple(fc.nat(7), fc.nat(4)), {
+    minLength: 1,
+    selector: ([course]) => course,
+  });
   const property = fc.asyncProperty(fc.array(learner, { minLength: 1, maxLength: 12 }), async (learners) => {
-    const enrolments = learners.flatMap((rows, user) => rows.map(([course, time]) => ({ user, course, time: term(time) })));
+    const enrolments = learners.flatMap((rows, user) =>
+      rows.map(([course, time]) => ({ user, course, time: term(time) })),
+    );
     const data = await readData({ enrolments });
     const catalogue = catalogueOf(data);
     const settings = { mostPerCourse: 8, mostInAll: 1000, penalty: 1 };
-    const { targets, soonAfter } = buildShortcuts(catalogue, courseAttributes(catalogue, new Uint32Array()), settings);
+    const { targets, soonAfter } = buildShortcuts(
+      catalogue,
+      courseAttributes(catalogue, new Uint32Array()),
+      settings,
+    );
     const id = (course: number) => Number(textAt(data.types[0].ids, course));
     data.retired.forEach((_, from) =>
       listAt(targets, from).forEach((to, i) => {
@@ -54,12 +63,18 @@ test('"soon after" counts a later course with fewer than three strictly between'
 test('no reason says "went on to" of courses taken on one day', async () => {
   const enrolments = inTerms.enrolments.map(({ user, course }) => ({ user, course, time: term(0) }));
   const model = await Model.open(await fit(await readData({ enrolments })));
-  const steps = model.recommend({ history: ['c0'] }).flatMap(({ reasons }) => reasons.flatMap(({ path }) => path));
+  const steps = model
+    .recommend({ history: ['c0'] })
+    .flatMap(({ reasons }) => reasons.flatMap(({ path }) => path));
   assert.ok(steps.some(({ relation }) => relation === 'taken_with'));
   assert.not.ok(steps.some(({ relation }) => relation === 'taken_next'));
 });
 
-const CONFIGS = { trail: {}, ease: { decay: 0.5 }, hhcor: { rounds: 1, maxMembers: 64, pretraining: { epochs: 1 }, lowLevel: { enabled: false } } };
+const CONFIGS = {
+  trail: {},
+  ease: { decay: 0.5 },
+  hhcor: { rounds: 1, maxMembers: 64, pretraining: { epochs: 1 }, lowLevel: { enabled: false } },
+};
 for (const [method, config] of Object.entries(CONFIGS)) {
   test(`${method} scores a set alike in any order, and explains it by what each course adds`, async () => {
     const stored = await fit(terms, { method, config });
@@ -80,7 +95,8 @@ for (const [method, config] of Object.entries(CONFIGS)) {
       if (history.courses.length < 4 || steps.length === 0) continue;
       const without = Array.from(history.courses, (_, place) => {
         const rest = withoutCourse(history, place);
-        return recommender.recommend([{ history: rest.courses, ties: rest.ties, only: courses, k: 1 }]).scores[0];
+        return recommender.recommend([{ history: rest.courses, ties: rest.ties, only: courses, k: 1 }])
+          .scores[0];
       });
       explained++;
       if (without[history.courses.indexOf(steps[0])] <= Math.min(...without) + 1e-4) faithful++;
@@ -107,9 +123,16 @@ test('holdouts and the protocol "last" take the whole of the latest set', () => 
 test('nothing is found in noise that has one date', async () => {
   const random = new Random(2);
   const enrolments = Array.from({ length: 800 }, (_, user) =>
-    Array.from(random.permutation(60).subarray(0, 6), (course) => ({ user, course: 100 + course, time: term(0) })),
+    Array.from(random.permutation(60).subarray(0, 6), (course) => ({
+      user,
+      course: 100 + course,
+      time: term(0),
+    })),
   ).flat();
-  const { results } = await evaluate(await readData({ enrolments }), { methods: ['trail', 'popular'], explain: 0 });
+  const { results } = await evaluate(await readData({ enrolments }), {
+    methods: ['trail', 'popular'],
+    explain: 0,
+  });
   for (const result of results) {
     const rate = result.metrics['hr@10'].mean;
     assert.ok(Math.abs(rate - 10 / 55) < 0.05, `${result.method}: ${rate}`);

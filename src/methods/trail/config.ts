@@ -31,7 +31,9 @@ const encoder = z.strictObject({
 
 const ranker = z.strictObject({
   hidden: whole(1, 512).default(32).describe('Width of the hidden layer'),
-  epochs: whole(1, 1000).default(8).describe('Passes over the held-out lists; small data gets up to three times as many'),
+  epochs: whole(1, 1000)
+    .default(8)
+    .describe('Passes over the held-out lists; small data gets up to three times as many'),
   learners: whole(1, 200_000).default(24_000).describe('The most learners whose courses are held out'),
   learningRate: rate.default(0.01).describe("Adam's first learning rate"),
 });

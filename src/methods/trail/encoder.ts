@@ -48,7 +48,12 @@ export class Encoder {
     const { dim, hidden, dropout } = config;
     this.#decays = Float32Array.from(catalogue.ordered ? DECAYS : [1]);
     this.parameters = new Parameters(seed, 'encoder');
-    this.#nodes = this.parameters.table('nodes', catalogue.facts.offsets.length - 1 + catalogue.keywords.words.length, dim, normal(0.03));
+    this.#nodes = this.parameters.table(
+      'nodes',
+      catalogue.facts.offsets.length - 1 + catalogue.keywords.words.length,
+      dim,
+      normal(0.03),
+    );
     const [inputs, linear] = [this.#decays.length * dim, meanOfPools(this.#decays.length, dim)];
     this.#network = residualNetwork(this.parameters, 'network', {
       inputs,

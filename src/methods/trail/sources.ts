@@ -4,7 +4,14 @@ import type { Run } from '../method.js';
 import { reportShare } from '../progress.js';
 import type { ResidualWeights } from '../residual-network.js';
 import type { EncoderWeights } from './encoder.js';
-import { ATTRIBUTE_CHANNELS, buildShortcuts, type Attributes, type Channels, type Shortcuts, type ShortcutSettings } from '../shortcuts.js';
+import {
+  ATTRIBUTE_CHANNELS,
+  buildShortcuts,
+  type Attributes,
+  type Channels,
+  type Shortcuts,
+  type ShortcutSettings,
+} from '../shortcuts.js';
 import { courseFeatures, type SavedFeatures } from './features.js';
 
 /** Shared by all relations after the first few. The one after it is for keywords. */

@@ -62,9 +62,7 @@ function refitEncoder(encoder: Encoder, draft: Draft, run: Run): EncoderWeights 
 export async function trainTrail(input: Input, config: TrailConfig, run: Run): Promise<TrailWeights> {
   await useBackend(run.backend);
   const { data, catalogue } = input;
-  const channels = Uint32Array.from(data.relations, (_, relation) =>
-    Math.min(relation, OTHER_CHANNEL),
-  );
+  const channels = Uint32Array.from(data.relations, (_, relation) => Math.min(relation, OTHER_CHANNEL));
   const wordChannel = Uint32Array.of(OTHER_CHANNEL + 1);
   const attributes = courseAttributes(catalogue, channels, wordChannel);
 

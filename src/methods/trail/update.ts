@@ -20,7 +20,9 @@ function remapEncoder(
   const from = previousNodes(previous.vocabulary, today);
   const vectors = remapRows(encoder.vectors, dim, from.subarray(0, courses));
   const keywords = previous.tensors.wordChannel ? previousKeywords(previous, { data: today, catalogue }) : [];
-  const attributeRows = Uint32Array.from([...from.subarray(courses), ...keywords], (node) => (node === NONE ? NONE : node - previousCourses));
+  const attributeRows = Uint32Array.from([...from.subarray(courses), ...keywords], (node) =>
+    node === NONE ? NONE : node - previousCourses,
+  );
   const parts = remapRows(encoder.attributes, dim, attributeRows);
   for (let course = 0; course < courses; course++) {
     if (from[course] !== NONE) continue;
