@@ -2,6 +2,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Random } from '../../dist/core/random.js';
+import { namesSubject } from '../../dist/data/words/subjects.js';
 import { TermSplitter } from '../../dist/data/words/terms.js';
 import { Model, readData, update, type Query } from '../../dist/index.js';
 import { fit } from '../../dist/jobs/fit.js';
@@ -41,6 +42,49 @@ test('a text gives its telling words and phrases, in any script', () => {
   assert.equal(terms('The Complete Introduction to Pivot Tables, 2024'), ['pivot', 'tables', 'pivot tables']);
   assert.equal(terms('machine-learning with C++ (ann@example.org)'), ['machine', 'machine learning', 'c++']);
   assert.equal(terms('数据结构入门（2019春）'), ['数据', '结构', '数据结构']);
+});
+
+test('only a subject can be named in a reason', () => {
+  const subjects = [
+    'pivot tables',
+    'programming',
+    'problem solving',
+    'speed',
+    'c++',
+    '数据库',
+    '大数据',
+    '护理学',
+  ];
+  const others = [
+    'stunning websites',
+    'removing',
+    'strategies',
+    'deleted',
+    'básico',
+    'part1',
+    '走进',
+    '库系统',
+  ];
+  assert.equal([...subjects, ...others].filter(namesSubject), subjects);
+});
+
+/** The reasons from A, whose description B has too. */
+async function reasonsFrom(description: string, user = 'u'): Promise<string> {
+  const named = [...'ABCDEFGH'].map((course, i) => ({ course, description: i < 2 ? description : '' }));
+  const model = await Model.open(
+    await fit(await readData({ enrolments: [{ user, course: 'A' }], courses: named })),
+  );
+  return model.recommend({ user })[0].reasons[0].text;
+}
+
+test('courses that share only empty words have no reason in them', async () => {
+  assert.match(await reasonsFrom('Stunning, unofficial kilns'), 'about kilns.');
+  assert.not.match(await reasonsFrom('Stunning, unofficial strategies'), 'about');
+});
+
+test("no piece of a learner's id is a word", async () => {
+  for (const id of ['ab12cd34-77aa-4bcd-9f00-e1f2a3b4c5d6', 'Anna Maria Berg', 'CORP\\aberg'])
+    assert.is(await reasonsFrom(`Kilns (${id})`, id), 'Like A, it is about kilns.');
 });
 
 test("a new course with another's description enters lists, and its reason names the subject", async () => {

@@ -88,7 +88,7 @@ uint32_t telling_word(const Catalogue& catalogue, uint32_t first, uint32_t secon
       cosine += weight;
       const std::pair rank{in_name(words, first, numbers[left]) + in_name(words, second, numbers[left]),
                            weight * appeal[left]};
-      if (counts[left] <= most_sharing(catalogue) && rank > best)
+      if (appeal[left] > 0 && counts[left] <= most_sharing(catalogue) && rank > best)
         std::tie(best, keyword) = std::tie(rank, left);
     }
     a += left <= right;

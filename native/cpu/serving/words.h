@@ -11,7 +11,7 @@ struct Keywords {
   Floats weights;  // parallel to of.values; the dot product of two courses' is their cosine
   Ids words;       // keyword -> word
   Ids holders;     // keyword -> how many courses have it
-  Floats appeal;   // keyword -> how well it reads in a reason
+  Floats appeal;   // keyword -> how well it reads in a reason; 0 if it may not be one
 
   size_t size() const { return words.size(); }
 };

@@ -80,11 +80,16 @@ export class WordBagBuilder {
     const uses = new Uint32Array(ids.length);
     for (const word of this.#words.items) uses[word]++;
     for (const learner of ids.length > 0 ? learners : []) {
-      const id = learner.toLowerCase().replace(/[\s-]+/g, ' ');
-      const word = this.#ids.find(id);
+      // Without the realm of `CORP\aberg` or `auth0|5f7c`.
+      const id = learner
+        .toLowerCase()
+        .replace(/^.*[|\\]/, '')
+        .replace(/[\s-]+/g, ' ');
+      // A term has two words at most.
+      const word = this.#ids.find(id.slice(id.lastIndexOf(' ', id.lastIndexOf(' ') - 1) + 1));
       if (word === NONE) continue;
       // A part of an id such as "anna-berg" goes too, unless it is also used without the rest.
-      for (const part of [id, ...id.split(' ')])
+      for (const part of [ids[word], ...id.split(' ')])
         if (uses[this.#ids.find(part)] <= uses[word]) hidden.add(hashOfId(part));
     }
     const holdsHidden = (term: string): boolean =>

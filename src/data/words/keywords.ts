@@ -4,6 +4,7 @@ import { NONE, range, share } from '../../core/tensors.js';
 import { Growing } from '../reader/growing.js';
 import { textAt, textCount } from '../texts.js';
 import { IN_NAME, type Words } from './bags.js';
+import { namesSubject } from './subjects.js';
 
 /** Course -> keywords, ascending. Only words that two courses share can be keywords. */
 export type Keywords = Lists & {
@@ -12,7 +13,7 @@ export type Keywords = Lists & {
   /** For each keyword: its number among all words, and how many courses have it. */
   words: Uint32Array;
   holders: Uint32Array;
-  /** How well it reads in a reason, beside its weights: a phrase says more than either of its words. */
+  /** How well it reads in a reason, beside its weights: a phrase says more than its words. 0 for never. */
   appeal: Float32Array;
 };
 
@@ -69,6 +70,9 @@ export function chooseKeywords({ words: ids, wordBags: bags }: Words): Keywords 
     weights: weights.items,
     words,
     holders: words.map((word) => holders[word]),
-    appeal: Float32Array.from(words, (word) => (1 + textAt(ids, word).length / 100) / discount(word) ** 2),
+    appeal: Float32Array.from(words, (word) => {
+      const term = textAt(ids, word);
+      return namesSubject(term) ? (1 + term.length / 100) / discount(word) ** 2 : 0;
+    }),
   });
 }

@@ -10,7 +10,8 @@ type Token = Word | null;
 
 /** Written without spaces between words. */
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-const ADDRESS = /@|:\/\/|^www\./;
+/** An address or a UUID, whose pieces are no words. */
+const ADDRESS = /@|:\/\/|^www\.|[\da-f]{8}-[\da-f]{4}-/;
 const LONGEST_WORD = 40;
 const MOST_REMEMBERED = 50_000;
 
