@@ -29,7 +29,9 @@ export function splitValues(cell: string): string[] {
 /** A bar at the end says that commas and brackets are part of the values, and make no list of their own. */
 function joinValues(values: readonly unknown[]): string {
   const cell = values.map((value) => scalarOf(value).replaceAll('|', '\\|').replace(/\\$/, '\\ ')).join('|');
-  return /^\s*(c?\(|[[{])/.test(cell) || (values.length === 1 && /[,，、;；]/.test(cell)) ? `${cell}|` : cell;
+  return /^\s*(c?\(|[[{])/.test(cell) || (values.length === 1 && /[,，、;；\n•]/.test(cell))
+    ? `${cell}|`
+    : cell;
 }
 
 /** An object reads as nothing, unless it can say what it is, as a database's ObjectId can. */
@@ -69,7 +71,7 @@ export function isBlank(cell: string): boolean {
 }
 
 const NO_VALUE =
-  /^(none|nil|n\.? ?a\.?|undefined|unknown|unspecified|tb[acd]|not (available|applicable|specified|set)|[[{(] *(none|null|blank|empty)? *[\]})]|--+|#(value|ref|num|div\/0)!|#name\?)$/i;
+  /^(none|nil|[nk]\.? ?a\.|n\.? ?a|undefined|unknown|missing|no data|un(specified|assigned|categori[sz]ed)|tb[acd]|not (available|applicable|specified|set|found|mentioned|provided|listed)|暂?无|未知|[[{(] *(none|null|blank|empty)? *[\]})]|--+|#(value|ref|num|div\/0)!|#name\?)$/i;
 
 /** Wider than `isBlank`, for an attribute's value. An id could be any of these. */
 export function isNoValue(cell: string): boolean {
@@ -88,11 +90,14 @@ export function parseNumber(cell: string): number {
 /** The value of a yes/no column's facts, however the file spells it. */
 export const YES = 'true';
 
-/** Undefined for what is neither yes nor no. Spreadsheets write true and false in their own language. */
+/** Spreadsheets write true and false in their own language. */
+export const SAYS_YES =
+  /^(true|t|yes|y|x|on|1(\.0)?|wahr|vrai|verdadei?ro|vero|waar|ja|oui|s[iíì]|sim|[是有✓✔✅])$/i;
+export const SAYS_NO = /^(false|f|no|n|off|0(\.0)?|falsch|faux|falso|onwaar|nein|nee|non|n[aã]o|[否✗✘❌])$/i;
+
+/** Undefined for what is neither yes nor no. */
 export function flagOf(cell: string): boolean | undefined {
-  if (/^(true|t|yes|y|x|1(\.0)?|wahr|vrai|verdadero|vero|waar|ja|oui|s[ií]|是|[✓✔])$/i.test(cell))
-    return true;
-  return /^(false|f|no|n|0(\.0)?|falsch|faux|falso|onwaar|nein|nee|non|否)$/i.test(cell) ? false : undefined;
+  return SAYS_YES.test(cell) ? true : SAYS_NO.test(cell) ? false : undefined;
 }
 
 export function parseFlag(cell: string, column: string): boolean {

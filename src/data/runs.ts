@@ -1,6 +1,7 @@
 // Courses with one name and the same attributes are runs of one course, such as this year's and last year's.
 import type { Lists } from '../core/ragged.js';
 import { range, share } from '../core/tensors.js';
+import { bareName } from './cells.js';
 import { courseCount, nodeCount, type Dataset } from './dataset.js';
 import { groupRows } from './reader/group.js';
 import { textAt } from './texts.js';
@@ -12,15 +13,20 @@ export type Runs = {
   runs: Lists;
 };
 
+/** Relations that say when a run is held, and so differ between runs. */
+const WHEN =
+  /^(course|academic|school)?(term|semester|session|period|year|run|intake|cohort|section|学期)(id|code|name)?$/;
+
 /** Nothing, if every course has one run. Prerequisites are not compared, since each run names its own year's. */
 export function findRuns(data: Dataset): Runs | undefined {
   const courses = courseCount(data);
   const { heads, relations, tails } = data.facts;
   const starts = groupRows(heads, nodeCount(data)).offsets;
+  const isCompared = data.relations.map(({ name }) => !WHEN.test(bareName(name)));
   const keyOf = (course: number, name: string): string => {
     let key = '';
     for (let fact = starts[course]; fact < starts[course + 1]; fact++) {
-      if (tails[fact] >= courses) key += `${relations[fact]}:${tails[fact]},`;
+      if (tails[fact] >= courses && isCompared[relations[fact]]) key += `${relations[fact]}:${tails[fact]},`;
     }
     return `${key} ${name}`;
   };

@@ -42,6 +42,8 @@ const LISTS: [string, string[], string[]][] = [
     ['Ann Lee, PhD+Bo Chan', 'Cy Young+Di Ross'],
   ],
   ['topic', ['Clay, wet|Glaze', 'Clay, wet', 'null|Glaze'], ['Clay, wet+Glaze', 'Clay, wet', 'Glaze']],
+  ['skills', ['Clay\nGlaze', '• Knots • Wind'], ['Clay+Glaze', 'Knots+Wind']],
+  ['level', ['Not found', 'k.A.', '暂无', 'Uncategorized', 'easy'], ['', '', '', '', 'easy']],
   ['level', ['N/A', 'None', 'null', 'NA', '-', 'easy'], ['', '', '', '', '', 'easy']],
 ];
 const WHOLE: [string, string[]][] = [
@@ -53,6 +55,14 @@ const WHOLE: [string, string[]][] = [
   ['level', ['1', '0', '1']],
   ['level', ['100', '200', '200']],
   ['teacher_id', ['4711', '4711', '12']],
+  ['PROGRAMID', ['11', '11', '12']],
+  ['professor', ['4711', '12']],
+  ['Year Group', ['7', '8']],
+  ['Niveau', ['1', '2']],
+  ['Taught by', ['Smith,Jane', 'Lee,Ann']],
+  ['price', ['Free', 'Paid']],
+  ['format', ['Live', 'Online', 'Private']],
+  ['instructor_status', ['Active', 'Retired']],
   ['room_id', ['11', '11', '12']],
   ['language', ['no', 'en']],
   ['state', ['Ohio', 'Utah']],
@@ -75,6 +85,11 @@ const NUMBERS: [string, string, string[], number[]][] = [
   ['offset', 'number', ['-1.5', '1e3', '85%', '#DIV/0!'], [-1.5, 1000, 85, NaN]],
   ['content', 'hours', ['1.5 hours', '30 mins', '2h 15m', '3 hours'], [1.5, 0.5, 2.25, 3]],
   ['duration', 'minutes', ['1:30:00', '45m', '12'], [90, 45, 12]],
+  ['duration', 'hours', ['PT1H30M', 'PT45M', 'PT2H'], [1.5, 0.75, 2]],
+  ['pace', 'hours', ['4-6 hours per week', '2 to 3 hours a week'], [4, 2]],
+  ['时长', 'hours', ['3小时', '45分钟', '2小时30分钟'], [3, 0.75, 2.5]],
+  ['学习人数', 'number', ['1.2万', '3456人'], [12_000, 3456]],
+  ['verdict', 'number', ['4.5/5', '3/5'], [4.5, 3]],
   ['length', 'weeks', ['4-6 weeks', 'Approx. 2 weeks, 3 hours a week', '14 days'], [4, 2, 2]],
 ];
 for (const [heading, kind, cells, numbers] of NUMBERS) {
@@ -100,11 +115,19 @@ test('a yes is a fact, however it is spelled, and a no is none', async () => {
     [true, false, true],
     ['Yes', 'no', 'Y'],
     ['x', '', 'X'],
+    ['Sim', 'Não', 'sim'],
+    ['✓', '✗', '✓'],
     ['1.0', '0.0', '1'],
   ]) {
     const { kind, values } = await column('Craft', cells);
     assert.equal([kind, values], ['flag', ['true', '', 'true']]);
   }
+});
+
+test('a no is no fact beside other answers, or under a heading that sounds like a measure', async () => {
+  assert.equal((await column('certificate', ['Yes', 'No', 'No', 'Maybe'])).values, ['true', '', '', '']);
+  for (const heading of ['Time Management', 'Beginner Level'])
+    assert.equal((await column(heading, [1, 0])).values, ['true', '']);
 });
 
 test('a shared yes reads as a sentence', async () => {
@@ -129,6 +152,13 @@ test('a status retires courses, and is never a relation', async () => {
     ['is_published', [true, false, false, true]],
     ['hidden', ['no', 'yes', 'yes', '']],
     ['visibility', ['public', 'private', 'hidden', 'public']],
+    ['Lifecycle Stage', ['Live', 'Retired', 'Draft', 'Live']],
+    ['Statut', ['Publié', 'Brouillon', 'Archivé', 'Actif']],
+    ['Estado', ['Activo', 'Inactivo', 'Borrador', 'Publicado']],
+    ['状态', ['已发布', '草稿', '已下架', '已发布']],
+    ['active_flag', ['Y', 'N', 'N', 'Y']],
+    ['show_in_catalog', [1, 0, 0, 1]],
+    ['Hide from catalog', [0, 1, 1, 0]],
     ['deleted_at', ['', '2024-01-05', '2023-03-01', 'NULL']],
   ];
   for (const [heading, cells] of cases) {
@@ -237,6 +267,34 @@ test('the column that holds the enrolled ids is the id, whatever its heading', a
   });
   assert.equal(await named('id,name,after\n0,Pots,7\n1,Tiles,7\n', ['7']), { ...names, 7: '' });
   await assertRefused(() => named('nr,name\n0,Pots\n', ['7']), /no course column.*--column-kind NAME=id/);
+});
+
+test('a name and a description are known under other headings, and in other languages', async () => {
+  for (const [name, text] of [
+    ['Training Title', 'Summary'],
+    ['Titel', 'Beschreibung'],
+    ['课程名称', '课程简介'],
+  ]) {
+    const courses = [{ course: 'A', [name]: 'Pots', [text]: 'Clay' }];
+    const { columns } = (await inspect({ enrolments, courses })).files[1];
+    assert.equal(
+      columns.map(({ takenAs }) => takenAs),
+      ['course', 'name', 'description'],
+    );
+  }
+});
+
+test('runs of one course differ in their term, and courses of one name in their teacher', async () => {
+  const courses = [
+    ['A', 'Pots', 'Fall 2023', 'Ann'],
+    ['B', 'Pots', 'Fall 2024', 'Ann'],
+    ['C', 'Pots', 'Fall 2024', 'Bo'],
+  ].map(([course, name, term, teacher]) => ({ course, name, term, teacher }));
+  const model = await train(await readData({ enrolments, courses }), { method: 'popular' });
+  assert.equal(
+    model.recommend({ user: 'u1' }).map(({ course }) => course),
+    ['C'],
+  );
 });
 
 test('a row of data with the cell "Course" is not the header', async () => {

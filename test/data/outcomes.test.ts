@@ -39,6 +39,24 @@ const PLAIN: [string, Cells][] = [
   ['ffff', { state: ['Not passed', 'dropped_out', 'Completed - Failed', 'notpassing'] }],
   ['nttf', { status: ["Didn't attend", 'Awaiting grade', 'Invitation accepted', 'Not yet competent'] }],
   ['fttt', { rating: ['1 star', '4 stars', '3/5', '4.5 out of 5 stars'] }],
+  [
+    'tnfn',
+    {
+      'Transcript Status': [
+        'Completed',
+        'Cancelled - No Charge',
+        'Withdrew (no grade)',
+        'Cancelled by learner before start',
+      ],
+    },
+  ],
+  ['tnft', { 状态: ['已完成', '已取消', '不及格', '学习中'] }],
+  ['tn', { type: ['StudentEnrollment', 'TeacherEnrollment'] }],
+  ['tn', { Rolle: ['Teilnehmer/in', 'Dozent'] }],
+  ['tf', { result: ['P', 'F'] }],
+  ['tf', { passed: ['Ja', 'Nein'] }],
+  ['tftf', { feedback: ['up', 'down', '👍', 'not helpful'] }],
+  ['ft', { 'Rating (1-5)': [1, 5] }],
   ['tfn', { Résultat: ['Réussi', 'Échec', 'Annulé'] }],
   ['ttnnnn', { role: ['Student', 'StudentEnrollment', 'editingteacher', 'TA', 'Student TA', 'Manager'] }],
   ['ttff', { grade: ['A-', 'D+', 'F', 'W'] }],
@@ -64,6 +82,7 @@ const PLAIN: [string, Cells][] = [
   // Other things under the same headings.
   ['tttt', { state: ['OR', 'IN', 'New York', 'OK'] }],
   ['ttt', { grade: [1, 0, 9] }],
+  ['tt', { type: ['Learner-led', 'Instructor-led'], 'Learner Status': ['Active', 'Inactive'] }],
   ['tt', { payment_status: ['failed', 'pending'], completed: [0, 1] }],
 ];
 for (const [letters, columns] of PLAIN) {

@@ -3,11 +3,11 @@
 /** In minutes, with how each is written. */
 const TIME_UNITS = {
   seconds: [1 / 60, /^(s|secs?|seconds?)$/],
-  minutes: [1, /^(m|mn|mins?|minut(e|es|en|os?))$/],
-  hours: [60, /^(h|hrs?|hours?|heures?|std|stunden?|horas?)$/],
-  days: [1440, /^(d|days?|jours?|tage?|d[ií]as?)$/],
-  weeks: [10_080, /^(w|wks?|weeks?|semaines?|wochen?|semanas?)$/],
-  months: [43_830, /^(months?|mois|monate?|mes(es)?)$/],
+  minutes: [1, /^(m|mn|mins?|minut(e|es|en|os?)|分钟)$/],
+  hours: [60, /^(h|hrs?|hours?|heures?|std|stunden?|horas?|小时|[学课]时)$/],
+  days: [1440, /^(d|days?|jours?|tage?|d[ií]as?|天)$/],
+  weeks: [10_080, /^(w|wks?|weeks?|semaines?|wochen?|semanas?|周)$/],
+  months: [43_830, /^(months?|mois|monate?|mes(es)?|个月)$/],
   years: [525_960, /^(yrs?|years?|ans?|jahre?|años?)$/],
 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
@@ -20,11 +20,12 @@ const FIGURE = new RegExp(
   'gu',
 );
 const CLOCK = /^(?:(\d+):)?(\d+):([0-5]\d)$/;
+const ISO_DURATION = /^PT(\d+[HMS])+$/;
 const CURRENCY = String.raw`[a-z]{0,2}\p{Sc}|usd|eur|gbp|inr|cad|aud|chf|cny|rmb|jpy|brl|sek|pln|rs\.?|kr\.?|zł|元|euros?`;
 const COUNTED =
-  '(lecture|lesson|module|video|review|rating|star|student|learner|view|credit|point|page|question)s?|ects|[kmg]b';
+  '(lecture|lesson|module|video|review|rating|star|student|learner|view|credit|point|page|question)s?|ects|[kmg]b|学分|人|/ ?(?:5|10)';
 const PLAIN_AMOUNT = new RegExp(
-  String.raw`^[-−+(]?(?:(?:${CURRENCY}) ?)?${DIGITS}(?:k|m)?\+? ?(?:${CURRENCY}|%|${COUNTED})?\)?$`,
+  String.raw`^[-−+(]?(?:(?:${CURRENCY}) ?)?${DIGITS}[km万]?\+? ?(?:${CURRENCY}|%|${COUNTED})?\)?$`,
   'iu',
 );
 const LONGEST = 60;
@@ -61,8 +62,12 @@ export function timeUnitOf(value: string): TimeUnit | undefined {
 /** Whether a value is an amount and nothing else, as `3D` and `101 Dalmatians` are not. */
 export function isAmount(value: string): boolean {
   if (value.length > LONGEST) return false;
-  if (PLAIN_AMOUNT.test(value) || FREE.test(value)) return true;
-  const words = value.toLowerCase().match(/\p{L}+/gu) ?? [];
+  if (PLAIN_AMOUNT.test(value) || FREE.test(value) || ISO_DURATION.test(value)) return true;
+  const words =
+    value
+      .toLowerCase()
+      .replace(/ (to|per|a|total) /g, ' ')
+      .match(/\p{L}+/gu) ?? [];
   return /^\d/.test(value) && words.length > 0 && words.every((word) => word !== 'd' && unitNamed(word));
 }
 
@@ -73,7 +78,7 @@ export function parseAmount(value: string, usualMark: ',' | '.'): number {
   const [first] = figuresIn(value);
   if (!first) return NaN;
   const [, sign, digits, word] = first;
-  const power = word === 'k' ? 3 : word === 'm' ? 6 : 0;
+  const power = word === 'k' ? 3 : word === 'm' ? 6 : word.startsWith('万') ? 4 : 0;
   const amount = figureValue(digits, usualMark);
   // Multiplying would make 8.2m into 8199999.999999999.
   const scaled = power ? Number(`${amount}e${power}`) : amount;

@@ -6,7 +6,7 @@ import type { ColumnValues } from './column-values.js';
 import type { Expectation } from './learner-ids.js';
 import { isBracketed, splitBrackets, splitCommas, splitSemicolons, weighCommas } from './lists.js';
 import type { ColumnKind } from './options.js';
-import { HIDDEN_NAME, STATUS_NAME, statusRetires, VISIBLE_NAME } from './statuses.js';
+import { HIDDEN_NAME, PLAIN_STATUS, STATUS_NAME, statusRetires, VISIBLE_NAME } from './statuses.js';
 
 export interface Judgement {
   kind: ColumnKind;
@@ -28,14 +28,15 @@ const ATTRIBUTE_NAME = new RegExp(
 const LIST_NAME =
   /(skill|tag|keyword|topic|concept|genre|competenc(y|ie)|label)s?$|(categorie|subject|language|theme|tool)s$/;
 const PERSON_NAME =
-  /(teacher|instructor|lecturer|tutor|author|trainer|mentor|professor|speaker|presenter|creator|owner|coordinator)s?(names?)?$/;
+  /(teacher|instructor|lecturer|tutor|author|trainer|mentor|professor|speaker|presenter|creator|owner|coordinator|dozent|(taught|led)by)s?(names?)?$/;
 const PLACE_NAME =
-  /(school|university|institution|provider|partner|organi[sz]ation|publisher|location|city|campus|venue|place)(name)?$/;
-const GRADE_NAME = /(level|grade|stage|tier|difficulty|semester|term|type|group|band|cluster|category)$/;
+  /(school|university|institution|provider|partner|organi[sz]ation|publisher|location|(?<!capa)city|campus|venue|place|dept|org)(name)?$/;
+const GRADE_NAME =
+  /(level|grade|stage|tier|difficulty|semester|term|type|group|band|cluster|category|niveau|nivel|livello|stufe|kategorie|categor[ií]a|catégorie|级别|难度|类别)$/;
 const LEARNER_NAME =
   /^((person|people|employee|customer|account|profile)s?|(class|course|student)?(rep|reviewer|buddy|attendee)s?)(ids?)?$/;
 const TEXT_NAME =
-  /(description|summary|overview|syllabus|headline|tagline|objective|learningoutcome|synopsis|willlearn)s?(html|text|en)?$|^(course|short|long)?(desc|about|abstract|blurb|details|intro(duction)?|outcomes|outline|subtitle|title)$/;
+  /(description|summary|overview|syllabus|headline|tagline|objective|learningoutcome|synopsis|willlearn|beschreibung|descripci[oó]n|descri[cç][aã]o|descrizione|beschrijving|简介|介绍|描述)s?(html|text|en)?$|^(course|short|long)?(desc|about|abstract|blurb|details|intro(duction)?|outcomes|outline|subtitle|title)$/;
 const ADDRESS_NAME = /(url|website|thumbnail|email)s?$|^(course)?(link|image|slug)$/;
 const NOTE_NAME =
   /(title|bio(graphy)?|currency(code|symbol)?)$|^(course|internal|admin)?(notes?|remarks?|comments?|(short|long|full|display)name|unnamed\d+)$/;
@@ -49,16 +50,17 @@ const SETTING_NAME =
 // These match a heading's words, since `paid` is no id.
 const KEY_WORDS =
   /( |^)(ids?|code|key|sku|ref|index|uuid)$|[^ ] (no|number)$|^(id ?number|no|number)$|(course|item|parent|owner|group|org|account|term|external|internal)id$/;
-const DURATION_WORDS = /\b(duration|length|(?<!(part|full) )time|effort|workload|hours|minutes|weeks)\b/;
+const DURATION_WORDS =
+  /\b(duration|length|(?<!(part|full) )time(?! (management|series))|effort|workload|commitment|hours|minutes|weeks)\b/;
 const MEASURE_WORDS =
-  /^(num|nb|n|no of|number of|total|avg|average) |\b(price|cost|fees?|amount|discount|rating|stars|score|count|views|reviews|subscribers|enroll?ments?|enrolled|lectures|lessons|credits|ects|year|capacity|seats)\b/;
+  /^(num|nb|n|no of|number of|total|avg|average) |\b(price|cost|fees?|amount|discount|ratings?|stars|score|count|units|likes|views|reviews|subscribers|enroll?ments?|enrolled|lectures|lessons|credits|ects|year(?! (level|group))|capacity|seats)\b/;
 const DATE_WORDS =
   /date$|^date\b|\b(timestamp|created|updated|modified)\b|^time(created|modified)$| (at|on)$/;
 
-const ADDRESS = /^(\w+:\/\/|www\.|\/\w|[^\s@]+@[^\s@]+\.\w+$)/;
+const ADDRESS = /^(\w+:\/\/|www\.|\/\w|[^\s@]+@[^\s@]+\.\w+$|\S+\.(png|jpe?g|gif|svg|webp)$)/;
 const MONTH = String.raw`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
 const DATE = new RegExp(
-  String.raw`^(\d{4}[-/]\d\d?([-/]\d|$)|\d\d?([/-])\d\d?\3\d\d|\d\d?\.\d\d?\.\d{4}|\d\d?/\d{4}$|` +
+  String.raw`^(\d{4}[-/年]\d\d?([-/]\d|月|$)|\d\d?([/-])\d\d?\3\d\d|\d\d?\.\d\d?\.\d{4}|\d\d?/\d{4}$|` +
     String.raw`(\w{3,9}, )?(\d\d?(st|nd|rd|th)?[ -]${MONTH}|${MONTH}( \d\d?(st|nd|rd|th)?)?),?[ -](\d{4}|\d\d$))`,
   'i',
 );
@@ -118,13 +120,26 @@ function judgeStatus(name: string, column: ColumnValues): ColumnKind | undefined
   if (HIDDEN_NAME.test(bare) && (column.over(0.5, isAnswer) || judgeStamps(column, 0.5))) return 'hidden';
   // A state may be Ohio, and availability may be evenings.
   const isPlain = !/^(state|availability)$/.test(bare);
-  return STATUS_NAME.test(bare) && (isPlain || column.over(0.5, isAnswer)) ? 'status' : undefined;
+  if (STATUS_NAME.test(bare) && (isPlain || column.over(0.5, isAnswer))) return 'status';
+  // People have a status too.
+  if (ABOUT_PEOPLE.test(bare) || !column.over(0.9, isWord)) return undefined;
+  const values = column.values();
+  return values.some((value) => PLAIN_STATUS.test(value)) && values.some((value) => !statusRetires(value))
+    ? 'status'
+    : undefined;
 }
 
 function isFlag(name: string, column: ColumnValues): boolean {
-  if (column.barred > 0 || !column.over(0.95, (value) => flagOf(value) !== undefined)) return false;
+  const answers = (share: number): boolean => column.over(share, (value) => flagOf(value) !== undefined);
+  if (column.barred > 0 || !answers(0.6)) return false;
   const [bare, words, values] = [bareName(name), wordsOf(name), column.values()];
-  if (/^(is|has) /.test(words) || values.some((value) => /^(true|false|yes)$/i.test(value))) return true;
+  // Beside a plain yes and no, there may be a `maybe`.
+  if (!answers(0.95)) return [/^yes$/i, /^no$/i].every((word) => values.some((value) => word.test(value)));
+  if (
+    /^(is|has|beginner|intermediate|advanced) /.test(words) ||
+    values.some((value) => /^(true|false|yes)$/i.test(value))
+  )
+    return true;
   // Under these headings, digits and letters are codes or counts.
   const isUsual = ATTRIBUTE_NAME.test(bare) && !(/^(language|video)$/.test(bare) && values.every(isWhole));
   if (isUsual || /^(\S+ )?(level|grade|tier|difficulty|category|type|semester)$|\bid$/.test(words))
@@ -146,17 +161,22 @@ function judgeNumbers(name: string, column: ColumnValues): Judgement | undefined
   const [bare, words] = [bareName(name), wordsOf(name)];
   const isDuration = DURATION_WORDS.test(words);
   const isMeasure = isDuration || MEASURE_WORDS.test(words);
-  if (column.barred > 0 || KEY_WORDS.test(words)) return undefined;
+  if (column.barred > 0 || KEY_WORDS.test(words) || /[^ab]id$/.test(bare)) return undefined;
   const holdsNumbers = isMeasure
     ? column.over(
         0.4,
-        (value) => !/\p{L}\d/u.test(value.slice(0, 3)) && !Number.isNaN(parseAmount(value, '.')),
+        (value) =>
+          (isAmount(value) || !/\p{L}\d/u.test(value.slice(0, 3))) && !Number.isNaN(parseAmount(value, '.')),
       )
     : column.over(0.8, isAmount);
   if (!holdsNumbers) return undefined;
   const values = column.values();
-  if (!values.some((value) => /\d/.test(value))) return isMeasure ? { kind: 'number' } : undefined;
-  if (!isMeasure && GRADE_NAME.test(bare) && values.length <= FEW && values.every(isWhole)) return undefined;
+  if (!values.some((value) => /\d/.test(value)))
+    return isMeasure && values.every(isAmount) ? { kind: 'number' } : undefined;
+  const mayBeCodes = GRADE_NAME.test(bare)
+    ? values.length <= FEW
+    : PERSON_NAME.test(bare) || PLACE_NAME.test(bare);
+  if (!isMeasure && mayBeCodes && values.every(isWhole)) return undefined;
   if (ATTRIBUTE_NAME.test(bare) && !bare.startsWith('level')) return undefined;
   if (DATE_WORDS.test(words) && column.over(0.5, (value) => /^(\d{5,}|0$)/.test(value)))
     return { kind: 'date' };
@@ -190,7 +210,10 @@ function judgeCommas(name: string, values: string[]): Judgement {
 /** How the values of an attribute are parted, besides by bars. */
 export function judgeLists(name: string, column: ColumnValues): Judgement {
   const values = column.values();
-  const marked = values.filter((value) => /[,，、;；]|^(c?\(|[[{])/.test(value));
+  const hasLines = LIST_NAME.test(bareName(name));
+  const marked = values.filter(
+    (value) => /[,，、;；]|^(c?\(|[[{])/.test(value) || (hasLines && /[\n•]/.test(value)),
+  );
   // Whoever parts values by bars means a comma as a comma.
   if (marked.length <= 20 * column.barred) return { kind: 'attribute' };
   const lists = marked.filter(isBracketed);

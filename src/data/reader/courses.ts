@@ -18,7 +18,15 @@ export type Courses = CourseRows & { report: ReadReport };
 
 type Role = 'course' | 'name' | 'retired' | 'prerequisite';
 
-const NAME = [/^name$/, /^course(name|title)$/, /^title$/, /^(full|long|display)name$/];
+const NAME = [
+  /^name$/,
+  /^course(name|title)$/,
+  /^title$/,
+  /^(full|long|display)name$/,
+  ...['training', 'item', 'class', 'module'].map((thing) => new RegExp(`^${thing}(name|title)$`)),
+  /^(titre|(kurs)?titel|t[ií]tulo|titolo|标题)$/,
+  /^(kursname|nom(ducours)?|nombredelcurso|nome|naam|课程名称?|名称)$/,
+];
 
 function courseColumns(course: Column): Columns<Role> {
   return {

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { bareName, isBlank, parseNumber, quote } from '../cells.js';
+import { bareName, flagOf, isBlank, parseNumber, quote } from '../cells.js';
 import type { EnrolmentColumns } from '../enrolments.js';
 import { formatCount } from '../limits.js';
 import { placeIn, type Table } from '../tables/table.js';
@@ -8,7 +8,6 @@ import { Growing } from './growing.js';
 import { COURSE, POSITION, TIME, USER, type Columns } from './headings.js';
 import { Numbering } from './numbering.js';
 import type { ReadOptions, ReadRules } from './options.js';
-import { isFlag } from './outcome-words.js';
 import { OutcomeColumns } from './outcomes.js';
 import { PositionColumn } from './positions.js';
 import { readRows } from './rows.js';
@@ -35,12 +34,12 @@ function admitsTime(heading: string, cells: string[]): boolean {
   const filled = cells.filter((cell) => !isBlank(cell));
   if (filled.length === 0) return isUsual;
   if (isUsual && /time|date|^(ts|epoch)/.test(name))
-    return !filled.every((cell) => isFlag(cell) && !/\d/.test(cell));
+    return !filled.every((cell) => flagOf(cell) !== undefined && !/\d/.test(cell));
   return isUsual ? !filled.every(isFlagOrCount) : filled.every(isDate);
 }
 
 function isFlagOrCount(cell: string): boolean {
-  return isFlag(cell) || isCount(parseNumber(cell));
+  return flagOf(cell) !== undefined || cell === '-1' || isCount(parseNumber(cell));
 }
 
 function enrolmentColumns(
@@ -100,7 +99,7 @@ function warnOfTraps(
   options: ReadOptions,
 ): void {
   const time = report.summary.columns.find(
-    ({ heading, takenAs }) => !takenAs && /date|time|datum|fecha/.test(bareName(heading)),
+    ({ heading, takenAs }) => !takenAs && /date|time|start|datum|fecha|时间|日期/.test(bareName(heading)),
   )?.heading;
   if (time && !times && !positions && !options.timeColumn) {
     report.warn(`the enrolments have no order. If ${quote(time)} gives it, name it with --time-column.`);

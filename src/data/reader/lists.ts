@@ -56,8 +56,9 @@ function splitAt(value: string, marks: string): string[] {
   return parts;
 }
 
+/** Lines and bullets too, as they are typed into a spreadsheet's cell. */
 export function splitSemicolons(value: string): string[] {
-  return splitAt(value, ';；');
+  return splitAt(value, ';；\n•');
 }
 
 /** Semicolons too, since a list that is typed by hand has both. */

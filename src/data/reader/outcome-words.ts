@@ -1,5 +1,5 @@
 // The headings that say how an enrolment went, and what the values under each mean.
-import { bareName } from '../cells.js';
+import { bareName, SAYS_NO, SAYS_YES } from '../cells.js';
 import { Outcome } from '../enrolments.js';
 import { unaccented } from './dates.js';
 
@@ -10,10 +10,13 @@ type Vocabulary = [RegExp, Outcome | undefined][];
 
 /** A space in a phrase may be left out, as in `noshow`. */
 function anyOf(...phrases: string[]): RegExp {
-  return new RegExp(`\\b(${phrases.join('|').replaceAll(' ', ' ?')})\\b`);
+  return new RegExp(`(?<!\\S)(${phrases.join('|').replaceAll(' ', ' ?')})(?!\\S)`);
 }
 
 const STATUSES: Vocabulary = [
+  // What follows these is a detail, as in `Cancelled, no charge`.
+  [anyOf('^cancell?ed'), notTaken],
+  [anyOf('^(withdr(awn|ew)|dropped|failed)'), failed],
   [anyOf('not (yet )?(started|attempted|completed?|finished|graded)', 'pass fail'), taken],
   [
     anyOf(
@@ -25,20 +28,21 @@ const STATUSES: Vocabulary = [
   [anyOf('(not|never) (taken|enroll?ed|registered|attend(ed)?|approved|active)', 'no show'), notTaken],
   [
     anyOf(
-      'not (yet )?(pass(ed|ing)?|achieved|competent|liked?|recommended)',
+      'not (yet )?(pass(ed|ing)?|achieved|competent|liked?|recommended|helpful|useful|successful)',
       'no (pass|credit)',
       'did not (pass|finish|complete)',
     ),
     failed,
   ],
-  [anyOf('nicht bestanden', 'no (aprobado|apto)'), failed],
-  [anyOf('not|no|never|nicht|non'), undefined],
+  [anyOf('nicht bestanden', 'no (aprobado|apto)', 'niet geslaagd'), failed],
+  [anyOf('not|no|never|nicht|niet|non|nao'), undefined],
   [
     anyOf(
       'cancell?(ed|ation)?|wait list(ed)?|waiting( list)?|invited?|invitation|^pending|creation pending',
       'requested|applied|awaiting|declined|rejected|denied|refunded|deleted|removed|void(ed)?|absent',
       'inactive|deactivated|suspended|un enroll?ed|un registered|de registered|wish list(ed)?|interested',
       'annulee?|cancelad[oa]|storniert|geannuleerd|warteliste|liste d attente|lista de espera|eingeladen',
+      'opt(ed)? out|revoked|nominated|abgemeldet|annullat[oa]|invitad[oa]|invitee|已?取消|候补',
     ),
     notTaken,
   ],
@@ -47,6 +51,7 @@ const STATUSES: Vocabulary = [
       'fail(ed|ure)?|unsuccessful|unsatisfactory|drop(ped)?( out)?|withdr(awn?|ew|awal)|abandon(ed)?|quit',
       'discontinued|dislike[ds]?|thumbs? down|down vote|negative|^(very )?(bad|poor)$',
       'echec|echouee?|abandonnee?|abgebrochen|durchgefallen|repro[bv]ad[oa]|abandonad[oa]|gezakt',
+      'dnf|unhelpful|^down$|👎|不及格|不合格|未通过|已?退课',
     ),
     failed,
   ],
@@ -59,31 +64,39 @@ const STATUSES: Vocabulary = [
       'neutral|^(very )?(good|great|excellent|fair|average)$',
       'terminee?|reussie?|en cours|inscrite?|abgeschlossen|bestanden|angemeldet|aktiv|completad[oa]',
       'apro[bv]ad[oa]|inscrit[oa]|en curso|activ[oa]|concluid[oa]|voltooid|geslaagd',
+      'helpful|useful|^up$|👍|已?(完成|通过|报名)|及格|合格|学习中|进行中',
     ),
     taken,
   ],
 ];
 
 const ROLES: Vocabulary = [
+  [anyOf('led'), undefined],
   [
     anyOf(
       '(editing )?teacher|teaching|ta|instructor|professor|lecturer|faculty|tutor|mentor|trainer|facilitator',
       'grader|marker|observer|student (view|assistant)|test student|staff',
+      'dozent(in)?|lehrer(in)?|enseignante?|formateur|profesora?|docente?|教师|老师|助教',
       '^(course |site )?(designer|manager|admin(istrator)?|assistant|author|creator|owner|coach|guest|parent)',
     ),
     notTaken,
   ],
-  [anyOf('student|learner|participant|pupil|attendee|auditor$|^(trainee|member)$'), taken],
+  [
+    anyOf(
+      'student|learner|participant|pupil|attendee|auditor$|^(trainee|member)$',
+      'teilnehmer(in)?|etudiante?|apprenante?|estudiante|alumn[oa]|alun[oa]|学生|学员',
+    ),
+    taken,
+  ],
 ];
 
 const GRADES: Vocabulary = [[/^(f|w[fp]?|np|nc|u)$/, failed], [/^([a-d]|p|s|cr|ip?)$/, taken], ...STATUSES];
 
-const [YES, NO] = [/^(1|true|t|yes|y|x)$/, /^(0|-1|false|f|no|n)$/];
-
 function flags(yes: Outcome, no: Outcome): Vocabulary {
   return [
-    [YES, yes],
-    [NO, no],
+    [SAYS_YES, yes],
+    [SAYS_NO, no],
+    [/^-1$/, no],
   ];
 }
 
@@ -103,21 +116,31 @@ export const ROLE: OutcomeKind = { words: ROLES, doubtful: true };
 /** For a column that the user names, under a heading that says nothing. */
 export const ANY_KIND: OutcomeKind = { words: [...STATUSES, ...ROLES], rated: true };
 
-const OF = '(enroll?ment|registration|booking|completion|attendance|training|course|progress|lesson|final)?';
+const OF =
+  '(enroll?(ment)?|registration|booking|completion|attendance|training|course|progress|lesson|final|' +
+  'transcript|assignment|participation|learning|success|attempt|exam)?';
 const FLAG = '(is|has|was)?';
 
 const KINDS = Object.entries<OutcomeKind>({
-  'state|estado': { words: STATUSES, quiet: true },
-  [`${OF}(status|state|result|outcome)(name)?|workflowstate|passfail|statut|resultat|resultado|ergebnis`]: {
+  'state|estado|stato|(学习|选课|报名)?状态': { words: STATUSES, quiet: true },
+  // These may be about the account, and someone who has left still took the course.
+  '(learner|participant|attendee)status': {
+    words: [[anyOf('(in|de)?activ(e|ated)|suspended|deleted'), undefined], ...STATUSES],
+    doubtful: true,
+    quiet: true,
+  },
+  [`${OF}(result|outcome)|passfail`]: { words: [[/^f$/, failed], [/^p$/, taken], ...STATUSES] },
+  [`${OF}(status|state|result|outcome)(name)?|workflowstate|statut|resultat|resultado|ergebnis|结果`]: {
     words: STATUSES,
   },
-  '(course|user|enroll?ment|base)?role(name|type|shortname)?': ROLE,
-  'enroll?menttype': { ...ROLE, quiet: true },
+  '(course|user|enroll?ment|base)?role(name|type|shortname)?|rol(le)?|角色': ROLE,
+  '(enroll?ment)?type': { ...ROLE, quiet: true },
   '(course|final|letter)?grade': { words: GRADES, doubtful: true, quiet: true },
-  '(user|learner|student|review|star)?(rating|stars)(value)?|feedback(type)?': {
-    words: STATUSES,
-    rated: true,
-  },
+  '(user|learner|student|review|star|course)?(rating|stars)(value|float|(outof|[01](to)?)(5|10))?|feedback(type)?|bewertung|valoracion|评分':
+    {
+      words: STATUSES,
+      rated: true,
+    },
   [`label|${FLAG}(active|enroll?ed|registered|attended|taken)`]: {
     words: [...flags(taken, notTaken), ...STATUSES],
     doubtful: true,
@@ -139,15 +162,9 @@ export function inWords(value: string): string {
 }
 
 /** Anything longer is a remark, which may mention failing without meaning it. */
-const MOST_WORDS = 4;
+const [MOST_WORDS, MOST_WORDS_OF_FEEDBACK] = [6, 4];
 
 export function meaningOf(words: string, kind: OutcomeKind): Outcome | undefined {
-  if (words.split(' ').length > MOST_WORDS) return undefined;
+  if (words.split(' ').length > (kind.rated ? MOST_WORDS_OF_FEEDBACK : MOST_WORDS)) return undefined;
   return kind.words.find(([pattern]) => pattern.test(words))?.[1];
-}
-
-/** Whether a cell says yes or no. */
-export function isFlag(cell: string): boolean {
-  const word = cell.toLowerCase().replace(/\.0$/, '');
-  return YES.test(word) || NO.test(word);
 }
