@@ -4,6 +4,7 @@ import * as assert from 'uvu/assert';
 import { wholeData } from '../../dist/data/changes/today.js';
 import { inspect } from '../../dist/data/inspect.js';
 import { readData, readSource, type ReadOptions, type Row } from '../../dist/data/read.js';
+import { typeName } from '../../dist/data/reader/headings.js';
 import { writeData } from '../../dist/data/write.js';
 import { train } from '../../dist/index.js';
 import { folderOf, plainData } from '../support/plain-data.js';
@@ -23,7 +24,7 @@ async function column(heading: string, cells: Row[string][], options?: ReadOptio
       .map((fact) => fact.slice(fact.indexOf(':', 7) + 1))
       .join('+'),
   );
-  const kind = data.rules.kinds[heading.toLowerCase()];
+  const kind = data.rules.kinds[typeName(heading)];
   return { kind, values, numbers: [...data.numbers], retired: retired.join(''), warnings };
 }
 
@@ -89,6 +90,9 @@ const NUMBERS: [string, string, string[], number[]][] = [
   ['pace', 'hours', ['4-6 hours per week', '2 to 3 hours a week'], [4, 2]],
   ['时长', 'hours', ['3小时', '45分钟', '2小时30分钟'], [3, 0.75, 2.5]],
   ['学习人数', 'number', ['1.2万', '3456人'], [12_000, 3456]],
+  ['videos', 'number', ['12', '29', '29'], [12, 29, 29]],
+  ['course number', 'number', ['101', '101', '240'], [101, 101, 240]],
+  ['credit hours', 'hours', ['3 hours.', '3 OR 4 hours.'], [3, 3]],
   ['verdict', 'number', ['4.5/5', '3/5'], [4.5, 3]],
   ['length', 'weeks', ['4-6 weeks', 'Approx. 2 weeks, 3 hours a week', '14 days'], [4, 2, 2]],
 ];
@@ -165,6 +169,11 @@ test('a status retires courses, and is never a relation', async () => {
     const { retired, values, warnings } = await column(heading, cells);
     assert.equal([heading, retired, values.join(''), warnings], [heading, 'BC', '', []]);
   }
+});
+
+test('a status of something else is no reason, and retires nothing', async () => {
+  const { values, retired } = await column('Enrollment Status', ['Open', 'Closed']);
+  assert.equal([values, retired], [['', ''], '']);
 });
 
 test('what is ambiguous gets a warning, whose remedy settles it', async () => {
@@ -246,6 +255,13 @@ test('prerequisites may be any kind of list, and a cycle gets a warning', async 
   assert.equal([plainData(data).facts.length, warnings], [5, []]);
   const cyclic = await readSource({ enrolments, courses: rowsOf('prerequisite', ['B', 'C', 'D', 'B']) });
   assert.match(cyclic.warnings[0], '"B" requires "C" requires "D" requires "B"');
+});
+
+test('prerequisites may be joined by "and", and prose among them is no course', async () => {
+  const courses = rowsOf('prerequisites', ['', 'A', 'A and B', 'A or consent of the teacher']);
+  const { data, warnings } = await readSource({ enrolments, courses });
+  assert.equal([plainData(data).facts.length, plainData(data).retired], [3, []]);
+  assert.match(warnings[0], /left out some prerequisites.*"A or consent/);
 });
 
 const named = async (courses: string, ids: string[], options?: ReadOptions) => {

@@ -16,7 +16,7 @@ const FREE = /^(free( of charge| course)?|no (cost|charge)|gratis|gratuite?|grat
 const DIGITS = String.raw`(?:\d+(?:[.,'’]\d+|\s\d{3}(?!\d))*|[.,]\d+)(?:e[+-]?\d+)?`;
 /** A figure and the word after it. In a range such as `4-6 weeks`, the first figure. */
 const FIGURE = new RegExp(
-  String.raw`(^[-−])?(${DIGITS})(?:\s*(?:[-–]|to)\s*${DIGITS})?\+?\s*(?:total )?(\p{L}*)`,
+  String.raw`(^[-−])?(${DIGITS})(?:\s*(?:[-–]|to|or)\s*${DIGITS})?\+?\s*(?:total )?(\p{L}*)`,
   'gu',
 );
 const CLOCK = /^(?:(\d+):)?(\d+):([0-5]\d)$/;
@@ -66,7 +66,7 @@ export function isAmount(value: string): boolean {
   const words =
     value
       .toLowerCase()
-      .replace(/ (to|per|a|total) /g, ' ')
+      .replace(/ (to|or|per|a|total) /g, ' ')
       .match(/\p{L}+/gu) ?? [];
   return /^\d/.test(value) && words.length > 0 && words.every((word) => word !== 'd' && unitNamed(word));
 }

@@ -49,11 +49,11 @@ const SETTING_NAME =
 
 // These match a heading's words, since `paid` is no id.
 const KEY_WORDS =
-  /( |^)(ids?|code|key|sku|ref|index|uuid)$|[^ ] (no|number)$|^(id ?number|no|number)$|(course|item|parent|owner|group|org|account|term|external|internal)id$/;
+  /( |^)(ids?|code|key|sku|ref|index|uuid)$|[^ ] (no|number)$|^id ?number$|(course|item|parent|owner|group|org|account|term|external|internal)id$/;
 const DURATION_WORDS =
   /\b(duration|length|(?<!(part|full) )time(?! (management|series))|effort|workload|commitment|hours|minutes|weeks)\b/;
 const MEASURE_WORDS =
-  /^(num|nb|n|no of|number of|total|avg|average) |\b(price|cost|fees?|amount|discount|ratings?|stars|score|count|units|likes|views|reviews|subscribers|enroll?ments?|enrolled|lectures|lessons|credits|ects|year(?! (level|group))|capacity|seats)\b/;
+  /^(num|nb|n|no of|number of|total|avg|average) |^((course|catalog(ue)?) )?(no|nbr|number)$|\b(price|cost|fees?|amount|discount|ratings?|stars|score|count|points|units|likes|views|reviews|subscribers|enroll?ments?|enrolled|lectures|lessons|credits|ects|year(?! (level|group))|capacity|seats)\b/;
 const DATE_WORDS =
   /date$|^date\b|\b(timestamp|created|updated|modified)\b|^time(created|modified)$| (at|on)$/;
 
@@ -122,11 +122,11 @@ function judgeStatus(name: string, column: ColumnValues): ColumnKind | undefined
   const isPlain = !/^(state|availability)$/.test(bare);
   if (STATUS_NAME.test(bare) && (isPlain || column.over(0.5, isAnswer))) return 'status';
   // People have a status too.
-  if (ABOUT_PEOPLE.test(bare) || !column.over(0.9, isWord)) return undefined;
-  const values = column.values();
-  return values.some((value) => PLAIN_STATUS.test(value)) && values.some((value) => !statusRetires(value))
-    ? 'status'
-    : undefined;
+  if (ABOUT_PEOPLE.test(bare)) return undefined;
+  const values = column.over(0.9, isWord) ? column.values() : [];
+  if (values.some((value) => PLAIN_STATUS.test(value)) && !values.every(statusRetires)) return 'status';
+  // A closed `enrolment_status` may only mean that the course is full.
+  return bare.endsWith('status') ? 'note' : undefined;
 }
 
 function isFlag(name: string, column: ColumnValues): boolean {
@@ -161,7 +161,8 @@ function judgeNumbers(name: string, column: ColumnValues): Judgement | undefined
   const [bare, words] = [bareName(name), wordsOf(name)];
   const isDuration = DURATION_WORDS.test(words);
   const isMeasure = isDuration || MEASURE_WORDS.test(words);
-  if (column.barred > 0 || KEY_WORDS.test(words) || /[^ab]id$/.test(bare)) return undefined;
+  const isKey = KEY_WORDS.test(words) && !/^(course|catalog(ue)?) n/.test(words);
+  if (column.barred > 0 || isKey || /[^ab]id$/.test(bare)) return undefined;
   const holdsNumbers = isMeasure
     ? column.over(
         0.4,
@@ -177,7 +178,10 @@ function judgeNumbers(name: string, column: ColumnValues): Judgement | undefined
     ? values.length <= FEW
     : PERSON_NAME.test(bare) || PLACE_NAME.test(bare);
   if (!isMeasure && mayBeCodes && values.every(isWhole)) return undefined;
-  if (ATTRIBUTE_NAME.test(bare) && !bare.startsWith('level')) return undefined;
+  // One small number under `videos` or `skills` says how many there are.
+  const isCount =
+    /(?<!id|name)s$/.test(bare) && values.every((value) => isWhole(value) && Number(value) < 1000);
+  if (ATTRIBUTE_NAME.test(bare) && !bare.startsWith('level') && !isCount) return undefined;
   if (DATE_WORDS.test(words) && column.over(0.5, (value) => /^(\d{5,}|0$)/.test(value)))
     return { kind: 'date' };
 

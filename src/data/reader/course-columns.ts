@@ -131,9 +131,11 @@ export class CourseColumns {
     }
   }
 
-  #judge({ name, kind, values }: Column): Judgement {
+  /** By the heading as written, whose plural and capitals say more than the name. */
+  #judge({ name, places, kind, values }: Column): Judgement {
     if (kind) return { kind };
-    return this.#isRelation(name) ? judgeLists(name, values) : judgeValues(name, values);
+    const { heading } = this.#report.summary.columns[places[0]];
+    return this.#isRelation(name) ? judgeLists(heading, values) : judgeValues(heading, values);
   }
 
   #explain(name: string, kind: ColumnKind, { doubt }: Judgement): void {

@@ -8,11 +8,16 @@ import type { Facts } from './facts.js';
 import { groupRows } from './group.js';
 import { isBracketed, splitBrackets, splitCommas } from './lists.js';
 
+/** Such as `CS 101 or consent`. As a course, it could never be taken. */
+const PROSE = / or |(\S+ +){3}/i;
+
 /** An id may itself hold a comma, or read like a blank. */
 function idsIn(cell: string, isKnown: (id: string) => boolean): string[] {
   const split = (value: string): string[] => {
     if (isKnown(value)) return [value];
     if (isBracketed(value)) return splitBrackets(value);
+    const joined = value.split(/,? (?:and|&|\+) |, /i);
+    if (joined.every(isKnown)) return joined;
     const parts = cell.includes('|') ? [value] : splitCommas(value);
     return parts.some(isKnown) || !parts.some((part) => part.includes(' ')) ? parts : [value];
   };
@@ -32,8 +37,12 @@ export function addPrerequisites(
   const isKnown = (id: string): boolean => courseIds.find(id) !== NONE;
   const required = cells.map(([, cell]) => idsIn(cell, isKnown));
   const ids = required.flat();
-  if (ids.length > 0 && !ids.some(isKnown) && ids.some((id) => id.includes(' '))) {
-    return report.warn(`left out the prerequisites, which must be course ids and not ${quote(ids[0])}.`);
+  const areNames = !ids.some(isKnown) && ids.some((id) => id.includes(' '));
+  const isProse = (id: string): boolean => areNames || (!isKnown(id) && PROSE.test(id));
+  const prose = ids.find(isProse);
+  if (prose) {
+    const which = areNames ? 'the' : 'some';
+    report.warn(`left out ${which} prerequisites, which must be course ids and not ${quote(prose)}.`);
   }
   const group = facts.addGroup({
     relation: 'prerequisite',
@@ -42,7 +51,7 @@ export function addPrerequisites(
     tailType: 'course',
   });
   cells.forEach(([course], row) => {
-    for (const id of required[row]) {
+    for (const id of required[row].filter((own) => !isProse(own))) {
       group.heads.push(course);
       group.tails.push(courseIds.add(id));
     }
