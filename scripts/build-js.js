@@ -27,10 +27,19 @@ import { createRequire } from 'node:module'; const require = createRequire(impor
   legalComments: 'none',
 });
 
+const licenceOf = (name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`;
+
+await build({
+  ...node,
+  entryPoints: ['src/methods/zod.ts'],
+  outfile: 'dist/methods/zod.js',
+  bundle: true,
+  minify: true,
+  banner: { js: licenceOf('zod') },
+});
+
 // The explorer runs in a browser, as one script with its libraries inside.
-const licences = ['preact', '@dagrejs/dagre', '@dagrejs/graphlib'].map(
-  (name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`,
-);
+const licences = ['preact', '@dagrejs/dagre', '@dagrejs/graphlib'].map(licenceOf);
 await build({
   entryPoints: [
     { in: `${explorer}/main.tsx`, out: 'explorer' },

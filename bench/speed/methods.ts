@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { load, readData, train, update } from '../../dist/index.js';
+import { forget, load, readData, train, update } from '../../dist/index.js';
 import { scratchFolder } from '../../test/support/scratch.js';
 import { timeCommand } from './command.js';
 import { folderOf, grownFolder, nameOf } from './data-sets.js';
 import type { Measurement, Sheet } from './results.js';
-import { SERVING_WORK, type Served } from './serving.js';
+import { batchOf, learnerId, SERVING_WORK, type Served } from './serving.js';
 import { time, timingOf, type Patience } from './timing.js';
 
 export interface Trained extends Served {
@@ -115,6 +115,18 @@ export const measureUpdate: Feature = async (sheet, { model, file, folder }) => 
   });
   const args = ['update', file, grown, '--out', join(scratchFolder(), 'updated.model')];
   await sheet.row('kgtrail update', () => timeCommand(args, once(sheet)));
+  const order = model.share().catalogue.enrolments.times ? { time: new Date() } : { position: 1e6 };
+  const enrolments = batchOf(model, 1000).map(({ user }, i) => ({
+    user,
+    course: model.course(i % model.courses).id,
+    ...order,
+  }));
+  await sheet.row('update, adding 1,000 rows', async () => ({
+    timing: await time(async () => (await update(model, { enrolments }, { add: true })).close(), once(sheet)),
+  }));
+  await sheet.row('forget, one learner', async () => ({
+    timing: await time(async () => (await forget(model, [learnerId(model, 0)])).close(), once(sheet)),
+  }));
 };
 
 /** Adds up two rows that are already on the sheet. */

@@ -121,7 +121,7 @@ Work recommend(const Arguments& args) {
     if (form == Form::kJson) {
       Result result = Result().set("lists", writer.json());
       result.set("offsets", std::move(lists.offsets));
-      return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets));
+      return std::move(result).set("reasonOffsets", std::move(lists.reason_offsets)).in_one_buffer();
     }
     if (form == Form::kLines) return Result().set("bytes", writer.lines());
     return worded_result(served, queries, std::move(lists), writer.personal);
@@ -161,7 +161,10 @@ std::vector<Query> read_queries(const Served& served, const Arguments& args) {
 Result worded_result(const Served& served, Span<const Query> queries, Recommendations lists, bool personal) {
   std::vector<uint32_t> lengths;
   std::vector<Utf16Texts> texts = ListWriter{*served.sentences, personal, queries, lists}.texts(lengths);
-  return flat_result(std::move(lists)).set("texts", std::move(texts)).set("lengths", std::move(lengths));
+  return flat_result(std::move(lists))
+      .set("texts", std::move(texts))
+      .set("lengths", std::move(lengths))
+      .in_one_buffer();
 }
 
 }  // namespace kgtrail

@@ -3,13 +3,26 @@
 #include <algorithm>
 
 #include "binding/pinned_buffers.h"
+#include "core/pieces.h"
 
 namespace kgtrail {
 namespace {
 
+// What a value takes of a buffer that it shares, in whole words so that the next is aligned.
+struct SharedBytes {
+  size_t operator()(const auto&) const { return 0; }
+
+  template <class T>
+  requires std::is_arithmetic_v<T> size_t operator()(const std::vector<T>& values) const {
+    return pieces(values.size() * sizeof(T), sizeof(double)) * sizeof(double);
+  }
+};
+
 struct Converter {
   Napi::Env env;
   const std::shared_ptr<PinnedBuffers>& pinned;
+  Napi::ArrayBuffer buffer;  // for every typed array, unless it is empty
+  size_t offset;
 
   Napi::Value operator()(double number) const { return Napi::Number::New(env, number); }
   Napi::Value operator()(bool flag) const { return Napi::Boolean::New(env, flag); }
@@ -30,7 +43,9 @@ struct Converter {
 
   template <class T>
   Napi::Value operator()(std::vector<T> values) const {
-    auto array = Napi::TypedArrayOf<T>::New(env, values.size(), kArrayType<T>);
+    auto array = buffer.IsEmpty()
+                     ? Napi::TypedArrayOf<T>::New(env, values.size(), kArrayType<T>)
+                     : Napi::TypedArrayOf<T>::New(env, values.size(), buffer, offset, kArrayType<T>);
     std::copy(values.begin(), values.end(), array.Data());
     return array;
   }
@@ -59,10 +74,22 @@ Result&& Result::set(const char* name, Value value) && {
   return std::move(*this);
 }
 
+Result&& Result::in_one_buffer() && {
+  one_buffer_ = true;
+  return std::move(*this);
+}
+
 napi_value Result::to_javascript(napi_env env, const std::shared_ptr<PinnedBuffers>& pinned) && {
   if (fields_.empty()) return Napi::Env(env).Undefined();
   auto object = Napi::Object::New(env);
-  for (auto& [name, value] : fields_) object.Set(name, std::visit(Converter{env, pinned}, std::move(value)));
+  size_t bytes = 0;
+  for (const auto& [name, value] : fields_) bytes += std::visit(SharedBytes(), value);
+  Converter converter{env, pinned, one_buffer_ ? Napi::ArrayBuffer::New(env, bytes) : Napi::ArrayBuffer(), 0};
+  for (auto& [name, value] : fields_) {
+    const size_t next = converter.offset + std::visit(SharedBytes(), value);
+    object.Set(name, std::visit(converter, std::move(value)));
+    converter.offset = next;
+  }
   return object;
 }
 

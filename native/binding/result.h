@@ -28,10 +28,15 @@ class Result {
     return std::move(*this).set(name, Handle{nullptr, std::move(object), typeid(T)});
   }
 
+  // Puts its typed arrays in one buffer. Making and collecting a buffer for each is a fifth of one query's
+  // time.
+  Result&& in_one_buffer() &&;
+
   napi_value to_javascript(napi_env env, const std::shared_ptr<PinnedBuffers>& pinned) &&;
 
  private:
   std::vector<std::pair<const char*, Value>> fields_;
+  bool one_buffer_ = false;
 };
 
 }  // namespace kgtrail

@@ -1,5 +1,5 @@
 // A method's settings: checking them, and describing them, both from its schema.
-import { z } from 'zod';
+import * as z from './zod.js';
 import { InputError } from '../core/errors.js';
 import { loadMethod } from './registry.js';
 

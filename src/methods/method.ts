@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from './zod.js';
 import type { Catalogue } from '../data/catalogue.js';
 import type { Dataset, Vocabulary } from '../data/dataset.js';
 import type { Tensors } from '../core/tensors.js';

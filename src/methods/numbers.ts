@@ -1,5 +1,5 @@
 // The kinds of number that settings are.
-import { z } from 'zod';
+import * as z from './zod.js';
 
 export const whole = (min: number, max: number): z.ZodInt => z.int().min(min).max(max);
 export const between = (min: number, max: number): z.ZodNumber => z.number().min(min).max(max);

@@ -112,6 +112,12 @@ function sameOptions(a: NumberedQuery, b: NumberedQuery): boolean {
   return true;
 }
 
+/** Not cleared, and from Node's pool: buffers of their own would cost a single query several microseconds. */
+function pooled(length: number): Uint32Array {
+  const { buffer, byteOffset } = Buffer.allocUnsafe(4 * Math.max(length, 1));
+  return new Uint32Array(buffer, byteOffset, length);
+}
+
 export type Recommends = Pick<Recommender, 'recommend'>;
 
 export class Recommender {
@@ -150,9 +156,8 @@ export class Recommender {
   }
 
   #pack(queries: readonly NumberedQuery[], form: keyof Forms = 'flat', threads: number): Batch {
-    const learners = new Uint32Array(queries.length);
-    const optionOf = new Uint32Array(queries.length);
-    const offsets = new Uint32Array(queries.length + 1);
+    const [learners, optionOf] = [pooled(queries.length), pooled(queries.length)];
+    const offsets = pooled(queries.length + 1).fill(0, 0, 1);
     const options: ListOptions[] = [];
     queries.forEach((query, i) => {
       if (i === 0 || !sameOptions(query, queries[i - 1])) options.push(query);
@@ -160,7 +165,7 @@ export class Recommender {
       learners[i] = query.learner ?? NONE;
       offsets[i + 1] = offsets[i] + (query.history?.length ?? 0);
     });
-    const values = new Uint32Array(offsets[queries.length]);
+    const values = pooled(offsets[queries.length]);
     queries.forEach(({ history }, i) => history && values.set(history, offsets[i]));
     const ties = queries.some((query) => query.ties) ? new Uint8Array(values.length) : undefined;
     queries.forEach((query, i) => query.ties && ties?.set(query.ties, offsets[i]));

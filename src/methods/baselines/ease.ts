@@ -1,5 +1,5 @@
 // EASE (Steck, 2019): ridge regression of each course on all the others. native/cpu/methods/baselines/ease.h has the algebra.
-import { z } from 'zod';
+import * as z from '../zod.js';
 import type { Catalogue } from '../../data/catalogue.js';
 import { operation } from '../../engine/addon.js';
 import { InputError } from '../../core/errors.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from '../zod.js';
 import type { Method } from '../method.js';
 
 /** The catalogue already holds the counts, so there is nothing to learn. */

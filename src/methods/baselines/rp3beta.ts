@@ -1,5 +1,5 @@
 // RP3beta (Paudel et al., 2016): a random walk from the history through learners, with popularity damped.
-import { z } from 'zod';
+import * as z from '../zod.js';
 import type { Catalogue } from '../../data/catalogue.js';
 import { operation } from '../../engine/addon.js';
 import { buildLists, listAt, listCount, type Lists } from '../../core/ragged.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from '../zod.js';
 import { between, positive, whole } from '../numbers.js';
 
 const share = between(0, 1);

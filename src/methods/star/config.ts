@@ -1,5 +1,5 @@
 // StAR's settings. The paper's ablations and its two ancestors are values of these, not code of their own.
-import { z } from 'zod';
+import * as z from '../zod.js';
 import { between, positive, whole } from '../numbers.js';
 import { embeddingSchema, PUBLISHED_EMBEDDING } from '../transe/index.js';
 

@@ -1,8 +1,8 @@
 // The settings of the `transe` method, which StAR has under `embedding`.
-import { z } from 'zod';
 import type { Option } from '../../core/options.js';
 import { TRANSE_SETTINGS, type TransESettings } from '../../engine/transe-training.js';
 import { between, positive, whole } from '../numbers.js';
+import * as z from '../zod.js';
 
 function settingOf({
   schema,
