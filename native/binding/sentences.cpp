@@ -58,6 +58,7 @@ Sentences read_sentences(const Catalogue& catalogue, const Arguments& wording) {
                       .taken = read("taken"),
                       .filler = read("filler"),
                       .unlinked = read("unlinked"),
+                      .builds_on_in_turn = read("requiresInTurn"),
                       .taken_before = read("takenBefore"),
                       .leads_to = read("leadsTo"),
                       .shared_word = read("sharedWord"),

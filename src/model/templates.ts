@@ -25,6 +25,7 @@ export const DEFAULT_TEMPLATES = {
   sharedPrerequisite: 'Like {from}, it builds on {via}.',
   sharedFact: 'Like {from}, it is linked to {via} by "{relation}".',
   requires: 'It builds on {from}, which is its prerequisite.',
+  requiresInTurn: 'It builds on {bridge}, which in turn builds on {from}.',
   requiredBy: 'It is a prerequisite of {from}.',
   fact: 'It is linked to {from} by "{relation}".',
   bridged: 'It is linked to {from} through {bridge}. {then}',
@@ -67,6 +68,7 @@ const GENERAL: Record<string, TemplateName[]> = {
   likelier: ['takenWith'],
   cameFrom: ['takenNext'],
   bridged: ['chain'],
+  requiresInTurn: ['bridged', 'chain'],
   taken: ['filler', 'popular'],
 };
 

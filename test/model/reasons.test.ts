@@ -23,6 +23,7 @@ const stored = await fit(
       { course: 'concept', name: 'Closures', concept: 'lambdas' },
       { course: 'teacher', name: 'Tiles', teacher: 'T|U' },
       { course: 'after', name: 'Advanced', prerequisite: 'a' },
+      { course: 'later', name: 'Expert', prerequisite: 'after' },
       { course: 'far', name: 'Glazes', teacher: 'U' },
     ],
   }),
@@ -78,6 +79,10 @@ test('a longer path names the course between, and how that leads on', async () =
     'It is linked to Basics {to} through Tiles. Same teacher as Tiles: U.',
   );
   assert.is((await reason('far', { chain: '"{via}"' })).text, '"T, Tiles, U"');
+});
+
+test('a prerequisite of a prerequisite takes one sentence', async () => {
+  assert.is((await reason('later')).text, 'It builds on Advanced, which in turn builds on Basics {to}.');
 });
 
 test('templates can be replaced, and leave no English behind', async () => {

@@ -91,6 +91,8 @@ const Template& Sentences::choose(Path path) const {
   if (path.size() == 3 && via == kLearner) return templates.learner;
   const bool shared = path.size() == 3 && path[2].relation == (there ^ 1);
   if (shared && there == catalogue.prerequisite) return templates.shared_prerequisite;
+  if (path.size() == 3 && there == (catalogue.prerequisite ^ 1) && path[2].relation == there)
+    return templates.builds_on_in_turn;
   if (!last_link(path).empty()) return templates.bridged;
   if (!shared) return templates.chain;
   // "Same school" is true of the school column, but not of any relation to a school.

@@ -33,7 +33,7 @@ struct Template {
 struct Templates {
   Template taken_with, taken_next, also_took, came_from, likelier, learner, shared_prerequisite, shared_fact;
   Template builds_on, required_by, fact, bridged, chain, anonymous, popular, taken, filler, unlinked;
-  Template taken_before, leads_to;
+  Template builds_on_in_turn, taken_before, leads_to;
   Template shared_word, interest, interest_value, popular_lately;
   std::vector<Template> shared;  // for each type of node
 };
