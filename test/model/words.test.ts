@@ -87,6 +87,17 @@ test("no piece of a learner's id is a word", async () => {
     assert.is(await reasonsFrom(`Kilns (${id})`, id), 'Like A, it is about kilns.');
 });
 
+test('a first name that only learners have is no word, and a late list hides no id', async () => {
+  const users = ['Anna Berg', 'Anna Lund'];
+  const rows = [...'ABCDEFGH'].map((course, i) => ({ course, description: users[i], helpers: `h${i}` }));
+  const source = { enrolments: users.map((user) => ({ user, course: 'A' })), courses: rows };
+  const changes = rows.slice(0, 2).map((row) => ({ ...row, helpers: "['Anna Berg']" }));
+  const model = await Model.open(await fit(await readData(source)));
+  const today = await update(model, { courses: changes }, { add: true });
+  for (const own of [model, today])
+    assert.not.match(JSON.stringify(own.recommend({ history: ['A'] })), /anna/i);
+});
+
 test("a new course with another's description enters lists, and its reason names the subject", async () => {
   const bare = courses.map(({ course, name, description }) => ({ course, name, description }));
   const model = await Model.open(await fit(await readData({ enrolments, courses: bare })));

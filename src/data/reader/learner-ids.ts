@@ -1,5 +1,6 @@
 // Tells where the catalogue holds learners' ids, which a reason must never show.
 import { hash, textAt, textCount, type Ids } from '../texts.js';
+import { isBracketed, splitBrackets } from './lists.js';
 import { Lookalikes } from './lookalikes.js';
 
 /** With the `.0` that a column of floats gives it. */
@@ -65,6 +66,8 @@ export class LearnerIds {
   #idIn(value: string): string | undefined {
     const id = WHOLE_NUMBER.exec(value)?.[1] ?? value;
     if (this.has(id)) return id;
+    const listed = isBracketed(value) ? splitBrackets(value).find((item) => this.has(item)) : undefined;
+    if (listed !== undefined) return listed;
     if (!/[,;]/.test(value) && !(/[\s/(<:]/.test(value) && /[_.@]|\p{L}\d|\d{5}/u.test(value)))
       return undefined;
     const handles = value

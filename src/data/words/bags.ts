@@ -79,6 +79,7 @@ export class WordBagBuilder {
     const { ids } = this.#ids;
     const uses = new Uint32Array(ids.length);
     for (const word of this.#words.items) uses[word]++;
+    const usesInIds = new Map<string, number>();
     for (const learner of ids.length > 0 ? learners : []) {
       // Without the realm of `CORP\aberg` or `auth0|5f7c`.
       const id = learner
@@ -88,10 +89,12 @@ export class WordBagBuilder {
       // A term has two words at most.
       const word = this.#ids.find(id.slice(id.lastIndexOf(' ', id.lastIndexOf(' ') - 1) + 1));
       if (word === NONE) continue;
-      // A part of an id such as "anna-berg" goes too, unless it is also used without the rest.
-      for (const part of [ids[word], ...id.split(' ')])
-        if (uses[this.#ids.find(part)] <= uses[word]) hidden.add(hashOfId(part));
+      for (const part of new Set([ids[word], ...id.split(' ')]))
+        usesInIds.set(part, (usesInIds.get(part) ?? 0) + uses[word]);
     }
+    // A part of an id such as "anna-berg" goes too, unless it is also used outside ids.
+    for (const [part, count] of usesInIds)
+      if (uses[this.#ids.find(part)] <= count) hidden.add(hashOfId(part));
     const holdsHidden = (term: string): boolean =>
       [term, ...term.split(' ')].some((part) => hidden.has(hashOfId(part)));
     return hidden.size > 0 ? ids.map(holdsHidden) : [];
