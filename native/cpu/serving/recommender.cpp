@@ -64,6 +64,8 @@ struct Draft {
   size_t depth = 0;
   std::vector<uint32_t> listed;  // from the first rank on
   Recommendations results;       // from the offset on
+  std::vector<uint32_t> scored;  // in any round so far
+  std::vector<float> scores;     // the method's, of those
 
   size_t end() const { return query->offset + query->k; }
   size_t pool() const { return query->diversity > 0 ? kDiversityPool * depth : depth; }
@@ -101,7 +103,8 @@ class Recommender::Workspace {
         popular_(popular.open_session()),
         matches_(catalogue),
         interests_(catalogue),
-        seen_(catalogue.courses()) {}
+        seen_(catalogue.courses()),
+        scored_(catalogue.courses()) {}
 
   void recommend(Span<const Query> queries, Recommendations& out) {
     if (drafts_.size() < queries.size()) drafts_.resize(queries.size());
@@ -135,6 +138,8 @@ class Recommender::Workspace {
     draft.depth = query.diversity > 0 ? kFirstDiverseDepth : kFirstDepth;
     draft.listed.clear();
     draft.results.clear();
+    draft.scored.clear();
+    draft.scores.clear();
 
     Learner& learner = draft.learner;
     const bool known = query.learner != kNone && !query.replaces;
@@ -204,7 +209,7 @@ class Recommender::Workspace {
 
   // Puts in pool_ what the searches at places `first` to `i` of the batch reach, and what interests and
   // boosts bring.
-  void gather(const Draft& draft, RankerSession& session, size_t first, size_t i) {
+  void gather(Draft& draft, RankerSession& session, size_t first, size_t i) {
     const Learner& learner = batch_[i];
     courses_.clear();
     if (learner.wanted == 0) learner.allowed.list(courses_);
@@ -236,10 +241,28 @@ class Recommender::Workspace {
     score(draft, session, i, learner.history.empty() ? 0 : reached);
   }
 
-  // Makes pool_ of courses_, whose first `reached` came from a search.
-  void score(const Draft& draft, RankerSession& session, size_t i, size_t reached) {
+  // Fills scores_ for courses_. A wider search finds most of the last one's courses again.
+  void score_once(Draft& draft, RankerSession& session, size_t i) {
+    const size_t known = draft.scored.size();
+    if (known == 0) {
+      draft.scored = courses_;
+    } else {
+      scored_.clear();
+      scored_.reserve(known + courses_.size());
+      for (const uint32_t course : draft.scored) scored_.insert(course);
+      for (const uint32_t course : courses_) scored_.insert(course);
+      draft.scored.assign(scored_.keys().begin(), scored_.keys().end());
+    }
+    draft.scores.resize(draft.scored.size());
+    session.score(i, Ids(draft.scored).subspan(known), Span<float>(draft.scores).subspan(known));
     scores_.resize(courses_.size());
-    session.score(i, courses_, scores_);
+    for (size_t j = 0; j < courses_.size(); ++j)
+      scores_[j] = draft.scores[known == 0 ? j : scored_.find(courses_[j]) - 1];
+  }
+
+  // Makes pool_ of courses_, whose first `reached` came from a search.
+  void score(Draft& draft, RankerSession& session, size_t i, size_t reached) {
+    score_once(draft, session, i);
     if (!draft.query->interests.empty()) add_relevance(draft.learner);
     const Span<const Boost> boosts = draft.query->boosts;
     pool_.clear();
@@ -326,7 +349,7 @@ class Recommender::Workspace {
   const std::unique_ptr<RankerSession> session_, popular_;
   PopularMatches matches_;
   InterestMatcher interests_;
-  SparseIndex seen_;
+  SparseIndex seen_, scored_;
   std::vector<Draft> drafts_;
   std::vector<Draft*> growing_;
   std::vector<Learner> batch_;

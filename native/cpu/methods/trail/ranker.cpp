@@ -32,8 +32,8 @@ class TrailSession : public RankerSession {
   }
 
   void candidates(size_t i, std::vector<uint32_t>& courses) override {
-    search_.find(features_.counted(i), batch_[i].allowed, std::max(model_.candidates, 2 * batch_[i].wanted),
-                 courses);
+    const size_t count = std::max(model_.candidates, 3 * batch_[i].wanted / 2);
+    search_.find(features_.counted(i), batch_[i].allowed, count, courses);
   }
 
   void score(size_t i, Ids courses, Span<float> scores) override {
