@@ -6,7 +6,7 @@ import { InputError } from '../core/errors.js';
 import { bareName, quote } from './cells.js';
 import { IMPORT_FORMATS, IMPORTERS, type ImportFormat } from './importers/formats.js';
 import { ImportJob, type ImportOptions } from './importers/job.js';
-import type { FileReport } from './reader/report.js';
+import type { FileReport } from './reader/rows/report.js';
 import { isFolder } from './tables/open.js';
 import { writeFolder } from './write.js';
 

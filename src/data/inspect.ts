@@ -4,7 +4,7 @@ import { listLength } from '../core/ragged.js';
 import { range } from '../core/tensors.js';
 import { courseCount, learnerCount, nodeCount, typeOf, type Dataset } from './dataset.js';
 import { readSource, type DataSource, type ReadOptions } from './read.js';
-import type { FileReport } from './reader/report.js';
+import type { FileReport } from './reader/rows/report.js';
 import { isFolder, listFiles } from './tables/open.js';
 import { textAt } from './texts.js';
 

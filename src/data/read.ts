@@ -3,25 +3,25 @@ import { accessOfFiles } from '../core/access.js';
 import { InputError } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
 import type { Dataset } from './dataset.js';
-import { readCourses } from './reader/courses.js';
+import { readCourses } from './reader/courses/courses.js';
 import { assemble, noCourseRows, type Draft } from './reader/draft.js';
-import { readEdges } from './reader/edges.js';
-import { readEnrolments, requireEnrolments } from './reader/enrolments.js';
-import { Facts } from './reader/facts.js';
-import { removeRareConcepts } from './reader/filters.js';
-import { Kinds } from './reader/kinds.js';
-import { LearnerIds } from './reader/learner-ids.js';
-import { Lookalikes } from './reader/lookalikes.js';
+import { readEdges } from './reader/graph/edges.js';
+import { readEnrolments, requireEnrolments } from './reader/enrolments/enrolments.js';
+import { Facts } from './reader/graph/facts.js';
+import { removeRareConcepts } from './reader/graph/filters.js';
+import { Kinds } from './reader/courses/kinds.js';
+import { LearnerIds } from './reader/courses/learner-ids.js';
+import { Lookalikes } from './reader/courses/lookalikes.js';
 import { READ_OPTIONS, type ReadOptions } from './reader/options.js';
-import { cycleWarnings } from './reader/prerequisites.js';
-import type { FileReport } from './reader/report.js';
-import { NO_ENROLMENTS, openSource, type DataRows, type DataSource } from './reader/source.js';
-import { ViewRows } from './reader/views.js';
+import { cycleWarnings } from './reader/courses/prerequisites.js';
+import type { FileReport } from './reader/rows/report.js';
+import { NO_ENROLMENTS, openSource, type DataRows, type DataSource } from './reader/rows/source.js';
+import { ViewRows } from './reader/enrolments/views.js';
 import { allTexts, textAt, textCount } from './texts.js';
 
 export type { Row } from './cells.js';
 export type { ReadOptions } from './reader/options.js';
-export type { DataRows, DataSource } from './reader/source.js';
+export type { DataRows, DataSource } from './reader/rows/source.js';
 
 export interface Reading {
   data: Dataset;

@@ -22,7 +22,7 @@ import { withCleanup } from '../core/cleanup.js';
 import { InputError } from '../core/errors.js';
 import { fileError } from '../core/files.js';
 import type { Row, Value } from './cells.js';
-import { PARTS, type Part } from './reader/source.js';
+import { PARTS, type Part } from './reader/rows/source.js';
 import { listFiles, tableNamed } from './tables/open.js';
 import { csvLine } from './write-csv.js';
 

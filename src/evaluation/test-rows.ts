@@ -5,10 +5,10 @@ import { NONE } from '../core/tensors.js';
 import { courseCount, type Dataset } from '../data/dataset.js';
 import { Outcome } from '../data/enrolments.js';
 import { originOf, type DataSource } from '../data/read.js';
-import { readEnrolments, requireEnrolments } from '../data/reader/enrolments.js';
+import { readEnrolments, requireEnrolments } from '../data/reader/enrolments/enrolments.js';
 import { groupRows } from '../data/reader/group.js';
 import { Numbering } from '../data/reader/numbering.js';
-import { openSource } from '../data/reader/source.js';
+import { openSource } from '../data/reader/rows/source.js';
 import { allTexts, findId } from '../data/texts.js';
 
 /** Plain JSON, as all of a run's spec is. */

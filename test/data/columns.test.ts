@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { wholeData } from '../../dist/data/changes/today.js';
 import { inspect } from '../../dist/data/inspect.js';
 import { readData, readSource, type ReadOptions, type Row } from '../../dist/data/read.js';
-import { typeName } from '../../dist/data/reader/headings.js';
+import { typeName } from '../../dist/data/reader/rows/headings.js';
 import { writeData } from '../../dist/data/write.js';
 import { train } from '../../dist/index.js';
 import { folderOf, plainData } from '../support/plain-data.js';

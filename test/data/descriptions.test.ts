@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readCourses } from '../../dist/data/reader/courses.js';
-import { Facts } from '../../dist/data/reader/facts.js';
-import { Kinds } from '../../dist/data/reader/kinds.js';
-import { LearnerIds } from '../../dist/data/reader/learner-ids.js';
+import { readCourses } from '../../dist/data/reader/courses/courses.js';
+import { Facts } from '../../dist/data/reader/graph/facts.js';
+import { Kinds } from '../../dist/data/reader/courses/kinds.js';
+import { LearnerIds } from '../../dist/data/reader/courses/learner-ids.js';
 import { memoryTable } from '../../dist/data/tables/records.js';
 
 async function describe(rows: object[]): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inspect } from '../../dist/data/inspect.js';
 import { readSource, type ReadOptions } from '../../dist/data/read.js';
-import { readEnrolments } from '../../dist/data/reader/enrolments.js';
+import { readEnrolments } from '../../dist/data/reader/enrolments/enrolments.js';
 import { Numbering } from '../../dist/data/reader/numbering.js';
 import type { OutcomeRules } from '../../dist/data/reader/options.js';
 import { memoryTable } from '../../dist/data/tables/records.js';

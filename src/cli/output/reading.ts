@@ -1,7 +1,7 @@
 // What the reader made of each file, in words.
 import type { Inspection } from '../../data/inspect.js';
 import { formatCount } from '../../data/limits.js';
-import type { FileReport } from '../../data/reader/report.js';
+import type { FileReport } from '../../data/reader/rows/report.js';
 import { alignColumns, formatTable } from './table.js';
 import { printable } from './terminal.js';
 

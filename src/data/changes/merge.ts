@@ -5,11 +5,11 @@ import { NONE } from '../../core/tensors.js';
 import { learnerCount, typeOf, type Dataset } from '../dataset.js';
 import { isOrdered, Outcome, type EnrolmentColumns } from '../enrolments.js';
 import { enrolledCourses, noCourseRows, type Draft } from '../reader/draft.js';
-import { Facts, type FactGroup } from '../reader/facts.js';
+import { Facts, type FactGroup } from '../reader/graph/facts.js';
 import { Numbering } from '../reader/numbering.js';
-import { ReadReport } from '../reader/report.js';
-import { NO_ENROLMENTS } from '../reader/source.js';
-import { ViewRows } from '../reader/views.js';
+import { ReadReport } from '../reader/rows/report.js';
+import { NO_ENROLMENTS } from '../reader/rows/source.js';
+import { ViewRows } from '../reader/enrolments/views.js';
 import { allTexts, textAt } from '../texts.js';
 import { descriptionBag } from '../words/bags.js';
 

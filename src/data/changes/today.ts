@@ -4,8 +4,8 @@ import { InputError } from '../../core/errors.js';
 import { learnerCount, type Dataset } from '../dataset.js';
 import { originOf, readSource, type DataRows, type ReadOptions } from '../read.js';
 import { assemble, type Draft } from '../reader/draft.js';
-import { Kinds } from '../reader/kinds.js';
-import { LearnerIds } from '../reader/learner-ids.js';
+import { Kinds } from '../reader/courses/kinds.js';
+import { LearnerIds } from '../reader/courses/learner-ids.js';
 import type { ReadRules } from '../reader/options.js';
 import { addDataset, draftOf, keepRetired } from './merge.js';
 

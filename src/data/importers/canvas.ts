@@ -1,8 +1,8 @@
 // A Canvas SIS export or provisioning report. users.csv is never opened.
 import { InputError } from '../../core/errors.js';
 import { bareName } from '../cells.js';
-import type { Columns } from '../reader/headings.js';
-import { checkTime, latestTime } from '../reader/times.js';
+import type { Columns } from '../reader/rows/headings.js';
+import { checkTime, latestTime } from '../reader/enrolments/times.js';
 import { listFiles, onlyOne, tableNamed } from '../tables/open.js';
 import { append, optional, required, unchecked, words, type ImportJob, type Take } from './job.js';
 

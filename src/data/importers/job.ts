@@ -1,10 +1,10 @@
 // What every importer is given: the source's files, the reader, and the folder being written.
 import { InputError } from '../../core/errors.js';
 import { bareName, quote } from '../cells.js';
-import type { ReadReport } from '../reader/report.js';
-import { EDGE_COLUMNS } from '../reader/edges.js';
-import type { Column, Columns } from '../reader/headings.js';
-import { readRows, type Start } from '../reader/rows.js';
+import type { ReadReport } from '../reader/rows/report.js';
+import { EDGE_COLUMNS } from '../reader/graph/edges.js';
+import type { Column, Columns } from '../reader/rows/headings.js';
+import { readRows, type Start } from '../reader/rows/rows.js';
 import { listFiles, openTable } from '../tables/open.js';
 import { located, TITLE_ROWS, type Table } from '../tables/table.js';
 import { readLines } from '../tables/text.js';

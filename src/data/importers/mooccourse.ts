@@ -5,7 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { fileError } from '../../core/files.js';
-import { checkTime } from '../reader/times.js';
+import { checkTime } from '../reader/enrolments/times.js';
 import { fields, optional, required, type BareFormat, type ImportJob } from './job.js';
 
 const RATINGS: BareFormat<'user' | 'course'> = {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { bareName, splitValues } from '../cells.js';
-import { checkTime } from '../reader/times.js';
+import { checkTime } from '../reader/enrolments/times.js';
 import { append, optional, required, unchecked, type BareFormat, type ImportJob, type Take } from './job.js';
 
 /** Each column of courses.csv, and the file of pairs that it comes from. */

@@ -1,8 +1,8 @@
 // An Open edX data package, or the same tables from its database. There may be one file for each run.
 import { InputError } from '../../core/errors.js';
 import { isBlank, parseFlag, quote } from '../cells.js';
-import type { Columns } from '../reader/headings.js';
-import { checkTime } from '../reader/times.js';
+import type { Columns } from '../reader/rows/headings.js';
+import { checkTime } from '../reader/enrolments/times.js';
 import { optional, required, type ImportJob, type Take } from './job.js';
 
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r', N: '' };

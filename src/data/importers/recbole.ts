@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import Papa from 'papaparse';
 import { bareName, parseNumber } from '../cells.js';
-import { checkTime } from '../reader/times.js';
+import { checkTime } from '../reader/enrolments/times.js';
 import type { Table } from '../tables/table.js';
 import type { WriteRow } from '../write.js';
 import { append, optional, required, words, type ImportJob } from './job.js';

@@ -5,11 +5,11 @@ import { enrolmentFields, type Dataset } from '../dataset.js';
 import { Outcome } from '../enrolments.js';
 import { packTexts } from '../texts.js';
 import { WordBagBuilder, type Bag } from '../words/bags.js';
-import type { EnrolmentRows } from './enrolments.js';
-import type { Facts } from './facts.js';
-import { buildEnrolments } from './histories.js';
+import type { EnrolmentRows } from './enrolments/enrolments.js';
+import type { Facts } from './graph/facts.js';
+import { buildEnrolments } from './enrolments/histories.js';
 import type { ReadRules } from './options.js';
-import { buildViews, type ViewRows } from './views.js';
+import { buildViews, type ViewRows } from './enrolments/views.js';
 
 /** What the courses file says besides facts, by each course's number in `facts.courseIds`. */
 export interface CourseRows {

@@ -1,6 +1,6 @@
 // The built-in sample: a synthetic catalogue, and synthetic learners who work through its tracks.
 import { Random } from '../../core/random.js';
-import type { DataRows } from '../reader/source.js';
+import type { DataRows } from '../reader/rows/source.js';
 import { TRACKS, type Track } from './tracks.js';
 
 export type DemoCourse = {

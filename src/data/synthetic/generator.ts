@@ -5,7 +5,7 @@
 import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
 import type { Row } from '../cells.js';
-import type { DataRows } from '../reader/source.js';
+import type { DataRows } from '../reader/rows/source.js';
 import { writeData, type WriteOptions } from '../write.js';
 
 export interface SyntheticOptions {

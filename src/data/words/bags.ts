@@ -4,7 +4,7 @@ import { NONE, sharedArray } from '../../core/tensors.js';
 import { Growing } from '../reader/growing.js';
 import { groupRows, renumber } from '../reader/group.js';
 import { Numbering } from '../reader/numbering.js';
-import { hashOfId } from '../reader/learner-ids.js';
+import { hashOfId } from '../reader/courses/learner-ids.js';
 import { textAt, type Ids } from '../texts.js';
 import { TermSplitter } from './terms.js';
 

@@ -1,5 +1,5 @@
 // Which terms can follow "it is about". The others still show that two courses are alike.
-import { unaccented } from '../reader/dates.js';
+import { unaccented } from '../reader/enrolments/dates.js';
 import { isModifier, isStopWord } from './stop-words.js';
 
 /** Sales talk and words about the course itself. They spoil a phrase too, as in "stunning websites". */
