@@ -171,13 +171,14 @@ struct School {
     catalogue.facts = {facts.offsets, facts.tails, facts.relations, {}, 4};
     catalogue.popular = popular;
     catalogue.retired = retired;
+    catalogue.words.bags = catalogue.words.keywords.of = {no_words, {}};
     catalogue.prerequisite = kRequires;
   }
 
   Samples samples;
   OwnedLists histories, views, learners;
   OwnedGraph facts;
-  std::vector<uint32_t> popular;
+  std::vector<uint32_t> popular, no_words = std::vector<uint32_t>(kCourses + 1);
   std::vector<uint8_t> retired;
   Catalogue catalogue;
 };

@@ -324,7 +324,9 @@ test("as a plugin it keeps to its prefix, and leaves the application's own ways 
   for (const url of ['/b/', '/b/v1/users', `/b/v1/users/${USER}/history`]) {
     assert.is((await host.inject(url)).statusCode, 404);
   }
-  assert.is((await host.inject('/a')).headers.location, './a/');
+  const redirect = await host.inject('/a');
+  assert.is(redirect.headers.location, './a/');
+  clearTimeout(redirect.raw.res.timeoutHandle); // `inject` clears it only when there is a body
   assert.match(String((await host.inject('/a/')).headers['content-security-policy']), "default-src 'none'");
   assert.ok(
     Object.keys((await host.inject('/b/openapi.json')).json().paths).every((path) => path.startsWith('/b/')),
