@@ -14,7 +14,7 @@ import { scratchFolder } from '../support/scratch.js';
 
 const folder = scratchFolder();
 /** The second holds the rest of these 40 courses. */
-const FIRST_ROUND = 20;
+const FIRST_ROUND = 10; // or twice that
 
 function queriesOver(rows: School): fc.Arbitrary<Query> {
   const course = fc.constantFrom(...rows.courses.map((row) => row.course));

@@ -12,7 +12,8 @@ enum class Tier { kWalked, kDirectFact, kTakenWith, kAttribute, kLift };
 
 constexpr size_t kMaxSources = 64;
 constexpr size_t kBridgedSources = 3;
-constexpr size_t kBridges = 32;
+// Trying a bridge counts learners, so the more of those there are, the fewer bridges are tried.
+constexpr size_t kFewestBridges = 2, kMostBridges = 32, kBridgedLearners = 1 << 22;
 constexpr uint32_t kWordBreadth = 3;
 
 struct Link {
@@ -100,21 +101,22 @@ void add_links(const Catalogue& catalogue, uint32_t source, uint32_t course, std
 
 // Some courses that share a learner or an attribute with `course`, and then a few that everyone takes.
 std::vector<uint32_t> bridges_to(const Catalogue& catalogue, uint32_t course) {
+  const size_t most = std::clamp(kBridgedLearners / (catalogue.learners() + 1), kFewestBridges, kMostBridges);
   std::vector<uint32_t> bridges;
   const auto take = [&](Ids nodes, size_t room) {
-    for (const uint32_t node : nodes.first(std::min(nodes.size(), kBridges))) {
+    for (const uint32_t node : nodes.first(std::min(nodes.size(), most))) {
       const bool is_new = node != course && std::find(bridges.begin(), bridges.end(), node) == bridges.end();
       if (is_new && catalogue.is_course(node) && bridges.size() < room) bridges.push_back(node);
     }
   };
   const Ids learners = catalogue.learners_of[course];
-  for (const uint32_t learner : learners.first(std::min(learners.size(), kBridges))) {
-    take(catalogue.histories[learner], kBridges / 2);
+  for (const uint32_t learner : learners.first(std::min(learners.size(), most))) {
+    take(catalogue.histories[learner], most / 2);
   }
   for (const uint32_t node : catalogue.facts.neighbours(course)) {
-    if (bridges.size() < kBridges) take(catalogue.facts.neighbours(node), kBridges);
+    if (bridges.size() < most) take(catalogue.facts.neighbours(node), most);
   }
-  take(catalogue.popular, bridges.size() + kBridges / 4);
+  take(catalogue.popular, bridges.size() + most / 4);
   return bridges;
 }
 
@@ -151,6 +153,7 @@ size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t cours
 }
 
 bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, Paths& paths) {
+  if (paths.size() > 0 && paths[paths.size() - 1].back().node == course) return false;
   std::vector<Link> onward, links;
   for (const uint32_t bridge : bridges_to(catalogue, course)) {
     // Some platforms hide a retired course. A count into one that was taken would include the reader.

@@ -17,8 +17,8 @@ void find_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t
 size_t find_direct_paths(const Catalogue& catalogue, Ids sources, uint32_t course, size_t most, Paths& paths,
                          const Paths* walked = nullptr);
 
-// For when there is no direct one: adds a path from one of the first few sources through one other course, if
-// any.
+// Adds a path from one of the first few sources through one other course, if there is one and the last of
+// `paths` does not already lead to `course`.
 bool add_bridged_path(const Catalogue& catalogue, Ids sources, uint32_t course, Paths& paths);
 
 // Adds the path from `source` to `course` by a direct fact or else by their rarest shared attribute or word,

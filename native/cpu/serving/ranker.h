@@ -49,6 +49,9 @@ class Ranker {
   // The most learners that one prepare() should get.
   virtual size_t batch_size() const { return 32; }
 
+  // How many results a list's first search is for.
+  virtual size_t first_depth() const { return 20; }
+
   // Whether its scores depend on the history.
   virtual bool is_personal() const { return true; }
 };

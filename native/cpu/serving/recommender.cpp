@@ -15,9 +15,9 @@ namespace kgtrail {
 namespace {
 
 // A wider search finds other courses, so a search as wide as the list is long would make pages overlap.
-// Instead a list grows in rounds of fixed depth: 20 courses, then up to 120, 720 and so on, each round the
+// Instead a list grows in rounds of fixed depth: the ranker's first, and then ever deeper, each round the
 // best that a wider search adds. Neither `k` nor `offset` decides more than where to cut.
-constexpr size_t kFirstDepth = 20, kDeeper = 6;
+constexpr size_t kDeeper = 6;
 // Diversity chooses among this many times the depth, and so starts less deep.
 constexpr size_t kDiversityPool = 5, kFirstDiverseDepth = 10;
 // A boost of no more courses than this brings them all into the search.
@@ -99,6 +99,7 @@ class Recommender::Workspace {
             const float& interest_gain)
       : catalogue_(catalogue),
         interest_gain_(interest_gain),
+        first_depth_(ranker.first_depth()),
         session_(ranker.open_session()),
         popular_(popular.open_session()),
         matches_(catalogue),
@@ -135,7 +136,7 @@ class Recommender::Workspace {
   void start(const Query& query, Draft& draft) {
     draft.query = &query;
     draft.favoured = favoured_by(query.boosts);
-    draft.depth = query.diversity > 0 ? kFirstDiverseDepth : kFirstDepth;
+    draft.depth = query.diversity > 0 ? kFirstDiverseDepth : first_depth_;
     draft.listed.clear();
     draft.results.clear();
     draft.scored.clear();
@@ -346,6 +347,7 @@ class Recommender::Workspace {
 
   const Catalogue& catalogue_;
   const float& interest_gain_;  // 0 for a ranker that is not personal
+  const size_t first_depth_;
   const std::unique_ptr<RankerSession> session_, popular_;
   PopularMatches matches_;
   InterestMatcher interests_;

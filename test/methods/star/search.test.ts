@@ -50,7 +50,7 @@ function linksOf(walks: Walk[], { catalogue, enrolled }: Star): Shown[] {
 }
 
 /** How many courses a list's first search is for, whatever its length. */
-const FIRST_ROUND = 20;
+const firstRound = ({ config }: Star): number => (config.widths.at(-1) === 1 ? 10 : 20);
 
 /** The oracle's walks, with the last hop as wide as it must be to reach k courses. */
 function plainWalks({ agent, config }: Star, learner: number, k: number): Walk[] {
@@ -69,7 +69,7 @@ function endOf({ moves }: Walk): number {
 async function assertMatchesOracle(settings: object, k: number): Promise<void> {
   const star = randomStar(data, settings);
   const learners = [3, 8, 21];
-  const walksOf = learners.map((learner) => plainWalks(star, learner, FIRST_ROUND));
+  const walksOf = learners.map((learner) => plainWalks(star, learner, firstRound(star)));
   await onEachSimdLevel(async () => {
     const recommender = await open(star);
     const lists = recommender.recommend(learners.map((learner) => ({ learner, k, reasons: 3 })));

@@ -29,6 +29,9 @@ class StarRanker : public Ranker {
 
   std::unique_ptr<RankerSession> open_session() const override;
   size_t batch_size() const override { return batch_size_; }
+  // The papers' last hop takes one step, and fills a list of ten. Widening it further would flatter their
+  // policies.
+  size_t first_depth() const override { return widths_.back() == 1 ? 10 : Ranker::first_depth(); }
 
   // Leaves the learners' paths in `beam`. It is all that another device replaces.
   virtual void search(Beam& beam, PolicyScorer& scorer, Ids starts, Span<const Walker> walkers,
