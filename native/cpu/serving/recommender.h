@@ -8,6 +8,7 @@
 #include "cpu/serving/boosts.h"
 #include "cpu/serving/interests.h"
 #include "cpu/serving/ranker.h"
+#include "cpu/serving/recommendations.h"
 
 namespace kgtrail {
 
@@ -25,20 +26,6 @@ struct Query {
   std::vector<Boost> boosts{};
   Interests interests{};
   bool replaces = false;  // `history` stands in for the learner's own, whose views and failures still count
-};
-
-// Query q owns results offsets[q] up to offsets[q + 1]; result r owns paths reason_offsets[r] up to the next.
-struct Recommendations {
-  std::vector<uint32_t> offsets{0};
-  std::vector<uint32_t> courses;
-  std::vector<float> scores;
-  std::vector<double> boosts;    // NaN in the list of a query that has none
-  std::vector<uint8_t> reached;  // 0 where popularity alone put the course in
-  std::vector<uint32_t> reason_offsets{0};
-  Paths paths;
-
-  void clear();
-  void append(const Recommendations& more);
 };
 
 class Recommender {
